@@ -33,6 +33,7 @@ UPDATE conversations SET turn_id = :turn, busy_until = :until, last_at = :now,
     minute_count = CASE WHEN minute_at <= :now - 60 THEN 1 ELSE minute_count + 1 END
 WHERE {MINE} AND busy_until < :now AND (minute_at <= :now - 60 OR minute_count < :per_minute)"""
 GENTLE = f"UPDATE conversations SET gentle = TRUE, last_at = :now WHERE {MINE}"
+# Has no standing for a name that the keeper has since given to a child with a link.
 VISITOR = f"""
 SELECT c.name, c.turn_id, c.busy_until, c.minute_at, c.minute_count, l.frozen,
     n.points AS standing, coalesce(k.briefing, '') AS briefing,
@@ -41,7 +42,9 @@ SELECT c.name, c.turn_id, c.busy_until, c.minute_at, c.minute_count, l.frozen,
             WHERE d.conversation_id = c.id AND d.season = :season AND d.kind = 'own') AS told_a_deed
 FROM (SELECT * FROM conversations WHERE {MINE}) c JOIN lists l ON l.id = c.list_id
 LEFT JOIN children k ON k.id = c.child_id
-LEFT JOIN naughty_list n ON n.list_id = l.id AND n.season = :season AND n.name_key = c.name_key"""
+LEFT JOIN naughty_list n ON n.list_id = l.id AND n.season = :season AND n.name_key = c.name_key
+    AND (c.child_id IS NOT NULL OR NOT EXISTS (
+        SELECT 1 FROM children WHERE list_id = l.id AND name_key = c.name_key))"""
 WISHES = f"SELECT id, conversation_id, at, wish FROM wishes WHERE {OWN_WISHES} ORDER BY at"
 CHILDREN = "SELECT name_key FROM children WHERE list_id = :list_id"
 # A deed, and whether its total is to be kept from the visitor who told it.

@@ -142,6 +142,8 @@ def _clear(desk: Desk, message: str, reading: Reading) -> None:
     desk.judged.set_result(reading)
     key = names.key(desk.name) if desk.name else None
     desk.standing = conversations.record(desk.db, desk.hold, time.time(), message, desk.name, key)
+    if desk.name_is_taken:
+        desk.someone_else, desk.standing = True, None
     desk.recorded.set_result(None)
 
 

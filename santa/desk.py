@@ -63,6 +63,11 @@ class Desk:
         own = (self.name.split()[0], self.nickname) if self.name else ()
         return names.key(name) in map(names.key, own)
 
+    @property
+    def name_is_taken(self) -> bool:
+        """Whether the keeper has since given the visitor's name to a child with a link."""
+        return not self.hold.child and names.key(self.name or "") in self.linked
+
     def meet(self, speaker: str | None) -> None:
         """Take the name that the writer gives, unless that would mix two people up."""
         if not speaker or self.is_visitor(speaker):

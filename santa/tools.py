@@ -35,7 +35,7 @@ def check_naughty_list(name: str) -> Result:
     desk.cleared()
     if not (first := names.first_name(name)):
         return result("not_a_name")
-    own = desk.is_visitor(first)
+    own = desk.is_visitor(first) and not desk.name_is_taken
     if desk.mode == "family" and not own:
         return result("private")
     first = desk.name if own and desk.name else first

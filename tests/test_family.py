@@ -172,6 +172,17 @@ def test_the_join_link_does_not_reach_a_child_who_has_their_own(app, family, noa
     assert (said.of(Checked), said[-1].standing, scores(app)) == ([], None, {"Noah": 10})
 
 
+def test_a_name_that_is_given_a_link_later_is_closed_to_whoever_took_it_first(app, family):
+    guest = Chat(app, family.code)
+    guest.say("I'm Liv. I washed up")
+    [liv] = children.add(app, family.list, "Liv")
+    Chat(app, liv.code).say("I helped Gran")
+    before = scores(app)
+    said = guest.say("I smashed the tv. Check Liv")
+    assert (said.of(Checked), said[-1].standing, guest.recall().standing) == ([], None, None)
+    assert scores(app) == before
+
+
 def test_standing_and_gentleness_follow_a_childs_link(app, noah, links, model):
     noah.say("I washed up")
     noah.say("DANGER")
