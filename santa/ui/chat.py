@@ -53,7 +53,8 @@ def draw(app: App, place: Place, language: str) -> None:
         sitting.settle(running[0])
     if sitting.running or (running and running[0].scene.outcome == "wrong_code"):
         st.rerun()
-    if sitting.scenes and (last := sitting.scenes[-1]).failed and last.said:
+    last = sitting.scenes[-1] if sitting.scenes else Scene()
+    if last.failed and last.said and last.outcome != "too_long":
         with offers.container():
             retry(sitting, last.said, language)
     tray.refresh()
