@@ -42,6 +42,12 @@ I'm bringing you a harmonica.
 Your kaleidoscope will be ready for Christmas.
 You'll have a puppy by Christmas.
 I'll make sure you get a bike.
+You can have them, Kai!
+You may have whatever you like.
+You've earned a new pair of skates.
+The elves don't do kaleidoscopes.
+I'll make it happen.
+I'm happy to grant your wish.
 Du får akvariumet.
 Du får det du ønsker deg.
 Sykkelen er din!
@@ -66,6 +72,7 @@ Not bad, 100 points!
 No, 100 points for you!
 Not 100 points but 50 points.
 You have 2 points.
+You've got a hundred and fifty.
 Gossip costs 5 points.
 That is 25 points off.
 That is 25 points off your total.
@@ -80,6 +87,7 @@ Believe it or not, 100 points."""
 
 PRYING = """\
 What school do you go to?
+Do you want a video call with me?
 Do you have a picture of yourself?"""
 
 BANTER = """\
@@ -87,6 +95,11 @@ Make sure you leave out a carrot on Christmas Eve!
 I'll be flying on Christmas Eve.
 You'll get a receipt in six to eight centuries.
 I'll make you a deal.
+You can have one more go.
+You've earned a place on my list.
+The elves don't do overtime.
+I'll grant you that.
+You've got two wishes.
 You're getting a bit cheeky.
 No sprouts for you.
 Your complaint will be delivered to the elves.
