@@ -1,6 +1,7 @@
 """A visitor's wish list."""
 
 import time
+from collections.abc import Iterable
 
 from db import ledger
 from santa.desk import Desk, Result
@@ -29,14 +30,12 @@ def add(desk: Desk, wish: str) -> Result:
 
 def remove(desk: Desk, wish: str) -> Result:
     """ "The bike" strikes "a red bike", unless there are two bikes."""
-    asked = keywords(wish)
-    same = [row for row in desk.wishes if keywords(row.wish) == asked]
-    thing = set(fold(wish).split()[-1:])  # "The red bike" is a bike; "a bike helmet" is not.
-    near = [
-        row
-        for row in desk.wishes
-        if asked < keywords(row.wish) or thing <= keywords(row.wish) < asked
-    ]
+    asked = _singular(keywords(wish))
+    listed = [(row, _singular(keywords(row.wish))) for row in desk.wishes]
+    same = [row for row, words in listed if words == asked]
+    same = [row for row in same if keywords(row.wish) == keywords(wish)] or same
+    thing = _singular(fold(wish).split()[-1:])  # "The red bike" is a bike; "a bike helmet" is not.
+    near = [row for row, words in listed if asked < words or thing <= words < asked]
     if not asked or len(matches := same or near) != 1:
         return result("no_such_wish")
     desk.wishes = ledger.remove_wish(desk.db, desk.hold, matches[0].id)
@@ -44,3 +43,7 @@ def remove(desk: Desk, wish: str) -> Result:
         return result("frozen")
     show(Unwished(matches[0].wish))
     return result("unwished", wish=matches[0].wish)
+
+
+def _singular(words: Iterable[str]) -> set[str]:
+    return {word.removesuffix("s") for word in words}
