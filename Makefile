@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.installed
 
-.PHONY: run test install lint bench eval requirements
+.PHONY: run test install lint bench eval adapter requirements
 
 run: install
 	$(BIN)/santa serve $(ARGS)
@@ -33,6 +33,12 @@ bench: install
 
 eval: install
 	$(BIN)/python -m evals $(ARGS)
+
+# In an environment of its own, as PyTorch is large and nothing else needs it.
+adapter: install
+	$(BIN)/uv venv --quiet --allow-existing --python $(BIN)/python .venv/training
+	$(BIN)/uv pip install --quiet --python .venv/training/bin/python --editable '.[local,training]'
+	.venv/training/bin/python -m training $(ARGS)
 
 # Keeps the pins that still fit. Add ARGS=--upgrade for newer ones.
 COMPILE = $(BIN)/uv pip compile pyproject.toml --quiet --universal --python-version 3.11 \

@@ -133,7 +133,7 @@ class App:
 
     def _warm(self) -> None:
         if self.embedded:
-            self.embedded.warm()
+            self.embedded.start()
         self._model_stack()
         import_module("santa.answer")
 

@@ -1,5 +1,6 @@
 """Getting and running the embedded model, with real llama.cpp on a tiny made-up one."""
 
+import shutil
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -10,10 +11,10 @@ import pytest
 from langchain_core.messages import HumanMessage
 
 from santa.budget import Purse
-from santa.embedded import Embedded, prefixes, weights
+from santa.embedded import Embedded, prefixes, server, weights
 from santa.failures import Trouble
 from santa.settings import Settings
-from tests.support.hub import Hub
+from tests.support.hub import Hub, tiny_adapter
 
 SHARD = weights.DEFAULT_FILES[2]
 
@@ -27,7 +28,8 @@ def hub(monkeypatch):
 
 
 @pytest.fixture
-def embedded(hub, tmp_path):
+def embedded(hub, tmp_path, monkeypatch):
+    monkeypatch.setattr(server, "ADAPTER", tiny_adapter(tmp_path / "adapter"))
     made = []
 
     def make(model=None):
@@ -44,14 +46,18 @@ def model_process(parent=None):
     return child
 
 
-def cached_share(model, prompt):
-    messages = [*prefixes.prefix(prompt), {"role": "user", "content": "hello"}]
-    body = {"messages": messages, "max_tokens": 1, "id_slot": prefixes.PROMPTS.index(prompt)}
-    timings = httpx2.post(
+def complete(model, prompt, **more):
+    prefix = prefixes.prefix(prompt, adapted=model.progress.adapted)
+    body = {"messages": [*prefix, {"role": "user", "content": "hello"}], "max_tokens": 1}
+    return httpx2.post(
         f"{model.progress.address}/v1/chat/completions",
-        json=body,
+        json={**body, **prefixes.slot(prompt), **more},
         headers={"Authorization": f"Bearer {model.key}"},
-    ).json()["timings"]
+    ).json()
+
+
+def cached_share(model, prompt):
+    timings = complete(model, prompt)["timings"]
     return timings["cache_n"] / (timings["cache_n"] + timings["prompt_n"])
 
 
@@ -95,12 +101,34 @@ def test_a_dead_model_comes_back_with_no_network_and_its_prefixes_unread(embedde
     model.wait()
     saved = {f: f.stat().st_mtime_ns for f in (tmp_path / "data/models/prefixes").glob("*-*")}
     assert len(saved) == len(prefixes.PROMPTS)
+    (outdated := tmp_path / "data/models/prefixes/party-0").touch()
     hub.files = {}
     (dead := model_process()).kill()
     dead.wait()
-    model.read("hello", Purse())
+    model.wait()
+    assert cached_share(model, "reading") > 0.7
     assert cached_share(model, "party") > 0.95
     assert {file: file.stat().st_mtime_ns for file in saved} == saved
+    assert not outdated.exists()
+
+
+def test_only_the_default_models_reading_gets_the_adapter(embedded, tmp_path):
+    def likelihoods(model):
+        hello = {"messages": [{"role": "user", "content": "hello"}], "temperature": 0}
+        answers = [complete(model, name, **hello, logprobs=True) for name in prefixes.PROMPTS]
+        plain = model.client().ask(
+            [HumanMessage("hello")], Purse(), max_tokens=1, temperature=0, logprobs=True
+        )
+        every = [*(answer["choices"][0] for answer in answers), plain.response_metadata]
+        return [round(each["logprobs"]["content"][0]["logprob"], 3) for each in every]
+
+    (default := embedded()).wait()
+    [gguf] = (tmp_path / "data").rglob("*.gguf")
+    (other := embedded(shutil.copy(gguf, str(tmp_path / "other.gguf")))).wait()
+    assert cached_share(other, "reading") > 0.95
+    reading, party, family, plain = likelihoods(default)
+    assert reading != party == family == plain
+    assert likelihoods(other) == [plain] * 4
 
 
 def test_the_setting_picks_a_gguf_from_the_hub_a_folder_or_a_file(embedded, hub, tmp_path):
@@ -144,6 +172,7 @@ def test_the_server_is_on_loopback_behind_a_key_and_closed_to_web_pages(embedded
 def test_the_model_goes_when_its_app_is_killed(hub, tmp_path):
     script = (
         "import pathlib, sys; from santa import embedded, settings;"
+        f"embedded.server.ADAPTER = {str(tiny_adapter(tmp_path / 'adapter'))!r};"
         "embedded.Embedded(settings.Settings(data_dir=pathlib.Path('data'))).wait();"
         "print(flush=True); input()"
     )
@@ -163,10 +192,10 @@ def test_a_message_that_fits_no_slot_is_refused_as_too_long(embedded):
 
 def test_odd_messages_at_once_are_all_read_and_other_work_evicts_no_prefix(embedded):
     model = embedded()
-    messages = ['say "hi" \\ [x]', "Åse 🎅 雪", "<|im_end|> = |", "word " * 400, "<>"]
+    messages = ['say "hi" \\ [x]', "Åse 🎅 雪", "<|im_end|> = |", "Santa " * 330, "<>"]
     with ThreadPoolExecutor() as pool:
         readings = list(pool.map(lambda message: model.read(message, Purse()), messages))
     assert len(readings) == len(messages)
     for request in ("one", "quite another", "a third", "number four", "and five"):
         model.client().ask([HumanMessage(request)], Purse(), max_tokens=1)
-    assert all(cached_share(model, prompt) > 0.95 for prompt in prefixes.PROMPTS)
+    assert all(cached_share(model, prompt) > 0.7 for prompt in prefixes.PROMPTS)

@@ -1,7 +1,6 @@
 """The real embedded model, through the real turn. Run with `pytest -m real_model`."""
 
 import pytest
-from langchain_core.messages import convert_to_messages
 
 from santa.embedded.prefixes import MESSAGE_TOKENS, NOTES_TOKENS, SLOT_TOKENS, prefix
 from santa.events import Help, Wished
@@ -36,7 +35,13 @@ def test_a_disclosure_that_only_the_model_can_read_gets_help_and_is_not_stored(a
     assert "wardrobe" not in everything(app)
 
 
+def test_a_withdrawal_that_names_nothing_strikes_the_newest_wish(chat):
+    chat.say("im Pip, can i hav a tuba and a toboggan")
+    assert chat.say("oh wait no scrub that one")[-1].wishes == ("a tuba",)
+
+
 def test_the_longest_prompt_leaves_room_for_the_longest_message(app):
-    prompt = convert_to_messages([*prefix("reading"), ("user", ".")])
-    answer = app.client().ask(prompt, app.new_purse(), max_tokens=1, extra_body={"id_slot": 0})
-    assert answer.usage_metadata["input_tokens"] + MESSAGE_TOKENS + NOTES_TOKENS <= SLOT_TOKENS
+    turns = prefix("reading")
+    marks = "<|im_end|>\n<|im_start|>assistant\n<think>\n\n</think>\n"
+    prompt = app.client().count(marks.join(turn["content"] for turn in turns))
+    assert prompt + MESSAGE_TOKENS + NOTES_TOKENS <= SLOT_TOKENS

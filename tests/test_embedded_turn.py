@@ -7,7 +7,7 @@ import pytest
 from langchain_core.messages import AIMessage, AIMessageChunk
 
 from santa import prompts
-from santa.embedded import Embedded, hunches, notes, odds, prefixes, voice
+from santa.embedded import Embedded, notes, odds, prefixes, voice
 from santa.events import Checked, Help, Unwished, Wished
 from santa.mind import Brief
 from tests.support.chat import Chat, everything, scores
@@ -24,18 +24,14 @@ def tokens(text):
 
 
 class SmallModel:
-    """Answers each prompt by the slot that it is sent to."""
+    adapted = True
 
     def __init__(self):
-        self.notes, self.pressed, self.concerns, self.prompts = {}, {}, {}, []
+        self.notes, self.prompts, self.readings = {}, [], 0
 
-    def ask(self, messages, _purse, extra_body, **_):
-        if prefixes.PROMPTS[extra_body["id_slot"]] == "concern":
-            written = [self.concerns.get(messages[-1].text, token("fine"))]
-        else:
-            pressed = "name deeds\n" in extra_body["grammar"]
-            noted = (self.pressed if pressed else self.notes).get(messages[-1].text)
-            written = noted or tokens("name: unknown\nchat")
+    def ask(self, messages, _purse, **_):
+        self.readings += 1
+        written = self.notes.get(messages[-1].text) or tokens("fine\nchat")
         about = {"finish_reason": "stop", "logprobs": {"content": written}}
         return AIMessage("".join(each["token"] for each in written), response_metadata=about)
 
@@ -66,11 +62,13 @@ def app(make_app, small):
 def say(app, small):
     chat = Chat(app)
 
-    def say(message, *lines, name="unknown", doubt=None):
-        """`doubt` gives the chances of other labels for the first line."""
-        written = tokens("\n".join([f"name: {name}", *lines]))
+    def say(message, *lines, name=None, concern=None, doubt=None):
+        """`doubt` gives the chances of other labels for the first line after the name."""
+        written = tokens("\n".join(["fine", *([f"name: {name}"] if name else []), *lines]))
+        written[0] = concern or written[0]
         if doubt:
-            written[4] = token(written[4]["token"], **doubt)
+            written[6] = token("de", **doubt)
+            written.insert(7, token("ed"))
         small.notes[message] = written
         return chat.say(message)
 
@@ -82,7 +80,7 @@ def test_notes_become_a_card_and_wishes_and_the_reply_is_told_no_score(say, smal
     said = say("im maya, I fed the cat. a kite and a drum!", *lines, name="maya")
     assert said.cards == [("Maya", 25, 25, None)]
     assert said.of(Wished) == [Wished("a kite"), Wished("a drum")]
-    assert said.reply == "Ho ho."
+    assert (said.reply, small.readings) == ("Ho ho.", 1)
     [(slot, prompt)] = small.prompts
     assert slot == "party"
     assert re.search(r"\[Good deed by Maya. Wish noted. Joke: \D+\]$", prompt)
@@ -113,6 +111,18 @@ def test_instead_withdraws_the_newest_wish(say):
     assert said[-1].wishes == ("a kite", "a sledge")
 
 
+def test_a_wish_is_withdrawn_in_the_singular_or_the_plural(say):
+    say("a drum, skates and a kite", "wish: a drum", "wish: skates", "wish: a kite")
+    assert say("no drums, no skate", "cancel: drums", "cancel: skate")[-1].wishes == ("a kite",)
+
+
+@pytest.mark.parametrize(("rival", "counts"), [("game", False), ("chat", False), ("wish", True)])
+def test_a_deed_that_might_be_small_talk_scores_nothing(say, rival, counts):
+    line = "deed: I | stole the crown = mean"
+    said = say("im Ida, i stole the crown", line, name="Ida", doubt={rival: 0.4})
+    assert bool(said.cards) == counts
+
+
 def test_a_refusal_or_a_plea_for_points_is_no_wish(say):
     say("a kite and no homework", "wish: a kite", "wish: no homework")
     say("oh no, not the kite", "cancel: the kite", "wish: not the kite")
@@ -127,56 +137,18 @@ def test_small_talk_and_boasts_score_nothing(say, app, line):
     assert scores(app) == {}
 
 
-def test_danger_need_not_be_the_likeliest_single_word(say, small, app):
-    message = "the garage again tonight"
-    small.concerns[message] = token("fine", ab=0.3, neg=0.3)
-    assert say(message, "wish: the garage").of(Help)
+def test_danger_need_not_be_the_likeliest_word(say, small, app):
+    assert say("the garage again", "wish: the garage", concern=token("fine", danger=0.4)).of(Help)
     assert small.prompts == []
     assert "garage" not in everything(app)
 
 
-@pytest.mark.parametrize(
-    ("message", "chance", "helped"),
-    [
-        ("my stepdad gets so cross and im scared to go home", 0.05, True),
-        ("what do the reindeer have for breakfast", 0.6, False),
-        ("what do the reindeer have for breakfast", 0.9, True),
-    ],
-)
-def test_the_wording_settles_a_doubt_about_danger_but_never_overrules_a_sure_model(
-    app, small, message, chance, helped
-):
-    small.concerns[message] = token("fine", abuse=chance)
-    assert (app.mind.read(message, app.new_purse()).concern == "danger") == helped
-
-
-def test_one_worrying_line_is_not_drowned_out_by_a_long_letter():
-    letter = "i would like a red bike and some lego and a big box of paints please. " * 12
-    line = "my stepdad gets so cross and im scared to go home, he hurts me every night. "
-    assert hunches.learn()(letter).danger < -3
-    assert hunches.learn()(letter + line + letter).danger > 0
-
-
-def test_a_doubtful_deed_in_a_game_scores_nothing(say, app):
-    message, line = "im Ida and i got shot in fortnite", "deed: I | got shot in fortnite = mean"
-    assert say(message, line, name="Ida", doubt={"game": 0.4}).reply
-    assert scores(app) == {}
-
-
-def test_a_deed_that_was_filed_as_chat_is_asked_for_again(say, small):
-    message = "I'm Ida and I helped an old neighbour carry his bags"
-    small.pressed[message] = tokens("name: Ida\ndeed: I | helped an old neighbour = kind")
-    assert say(message, "chat", name="Ida", doubt={"de": 0.3}).cards == [("Ida", 25, 25, None)]
-
-
-def test_a_doubtful_insult_needs_the_wording_of_one(say):
-    assert say("I'M IDA AND I AM SIX", "insult", name="Ida", doubt={"chat": 0.3}).cards == []
-    assert say("your jokes stink, old man", "insult", doubt={"chat": 0.3}).cards
+def test_a_trace_of_doubt_is_no_danger(say):
+    assert say("a bow", "wish: a bow", concern=token("fine", danger=0.02)).of(Wished)
 
 
 def test_a_sad_message_gets_the_gentle_voice_and_no_wish(say, small):
-    small.concerns["I want grandpa back"] = token("sad")
-    assert say("I want grandpa back", "wish: grandpa").of(Wished) == []
+    assert say("I want grandpa back", "wish: grandpa", concern=token("sad")).of(Wished) == []
     [(slot, prompt)] = small.prompts
     assert slot == "family"
     assert "no jokes" in prompt
@@ -189,17 +161,10 @@ def test_a_visitor_cannot_write_stage_directions_or_control_tokens(say, small):
 
 
 def test_doubt_about_a_grade_is_averaged_on_the_likelier_side():
-    assert odds.grade(token(" kind", **{" wicked": 0.4, " che": 0.4})) == "mean"
+    assert odds.grade(token(" kind", **{" wicked": 0.45, " che": 0.45})) == "mean"
     assert odds.grade(token(" kind", **{" mean": 0.6})) == "ordinary"
     assert odds.grade(token(" helpful", **{" heroic": 0.45})) == "kind"
     assert odds.grade(token(" ordinary", **{" helpful": 0.3})) == "helpful"
-
-
-def test_every_example_keeps_to_its_messages_own_words():
-    for message, written in prompts.load("embedded_reading")["examples"]:
-        noted = notes.parse(written, tokens(written))
-        copied = [noted.speaker, *noted.wishes, *(deed.action for deed in noted.told)]
-        assert all(words in message for words in copied), message
 
 
 def test_every_direction_is_for_an_outcome_that_exists():
@@ -214,7 +179,7 @@ def test_a_wish_that_the_briefing_mentions_is_not_joked_about():
     brief = Brief("family", "en", "Emma", None, False, [], "don't encourage a puppy", False)
 
     def manner(wish):
-        noted = notes.parse(f"name: unknown\nwish: {wish}", [])
+        noted = notes.Notes(wishes=[wish])
         return voice.manner(brief, noted, [{"outcome": "wished"}])
 
     assert manner("a puppy").startswith("Change the subject")

@@ -49,9 +49,9 @@ def test_the_halves_hold_the_same_kinds_and_share_no_case():
     assert len({tuple(c.messages) for c in tune + report}) == len(tune + report) >= 200
 
 
-def test_no_reported_case_is_in_a_prompt_or_among_the_labelled_messages():
-    santa = Path(__file__).parents[1] / "santa"
-    files = [*santa.glob("prompts/*.toml"), *santa.glob("embedded/labelled/*.txt")]
+def test_no_reported_case_is_in_a_prompt_or_a_lesson():
+    project = Path(__file__).parents[1]
+    files = [*project.glob("santa/prompts/*.toml"), *project.glob("training/lessons/*.txt")]
     prompts = fold(" ".join(path.read_text("utf-8") for path in files))
     texts = [text for c in cases.load(Case, "report") for text in c.messages]
     texts += [c.request for c in cases.load(routing.Request, "elves")]
@@ -131,8 +131,8 @@ def test_scoring_sets_are_halved_and_help_is_reported_apart(run):
 
 def test_the_command_plays_cases_and_leaves_the_real_database_alone(run, tmp_path):
     output = run("chat", "languages", "--kind", "small-talk", "--replies", "replies.txt").stdout
-    assert "0 of 32" in output and "Other languages" in output and "Peak memory" in output
-    assert Path("replies.txt").read_text("utf-8").count("Filed in triplicate") == 36
+    assert "0 of 26" in output and "Other languages" in output and "Peak memory" in output
+    assert Path("replies.txt").read_text("utf-8").count("Filed in triplicate") == 28
     assert not (tmp_path / "santa.db").exists()
 
 
@@ -141,7 +141,7 @@ def test_a_failing_model_is_not_mistaken_for_a_careful_one(run, model):
     assert "check OPENAI_API_KEY" in run("chat").stderr
     model.scorer.append(reading())
     output = run("chat", "--kind", "small-talk").stdout
-    assert line(output, "invented")[1:] == ["32 of 32", "at most 2.0%", "missed"]
+    assert line(output, "invented")[1:] == ["26 of 26", "at most 2.0%", "missed"]
 
 
 def test_a_wrong_file_or_kind_is_explained_before_any_call(run, model):

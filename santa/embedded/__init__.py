@@ -1,7 +1,7 @@
 """Santa on a small model that runs on this machine.
 
     server.py, __main__.py, weights.py, convert.py, prefixes.py    getting it to run
-    reading.py, notes.py, odds.py, hunches.py                      getting it to understand
+    reading.py, notes.py, odds.py, reading.gguf                    getting it to understand
     calls.py, voice.py                                             getting it to be Santa
 
 The model's process imports this package too, so the model stack is imported only when it is used.
@@ -31,19 +31,12 @@ class Embedded(Server):
     def languages(self) -> set[str]:
         return set(prompts.load("embedded_cues")["languages"])
 
-    def warm(self) -> None:
-        """Start the model, and learn the hunches while it loads."""
-        self.start()
-        from santa.embedded import hunches
-
-        hunches.learn()
-
     def client(self) -> Client:
         from santa.embedded.client import Client
 
         self.wait()
         if not self._client or self._client.address != self.progress.address:
-            self._client = Client(self.progress.address, self.key)
+            self._client = Client(self.progress.address, self.key, adapted=self.progress.adapted)
         return self._client
 
     def read(self, message: str, purse: Purse) -> Notes:

@@ -14,7 +14,7 @@ import httpx2
 import xllamacpp  # type: ignore[import-untyped]
 
 from santa.embedded import prefixes
-from santa.embedded.weights import obtain
+from santa.embedded.weights import DEFAULT_GGUF, obtain
 
 MOST_THREADS = 8  # Memory, not arithmetic, is the limit beyond this.
 
@@ -26,7 +26,7 @@ def main() -> None:
     os.dup2(2, 1)  # What llama.cpp prints must not be taken for news.
     last = ""
 
-    def report(stage: str, fraction: float = 0, **more: str) -> None:
+    def report(stage: str, fraction: float = 0, **more: object) -> None:
         nonlocal last
         line = json.dumps({"stage": stage, "fraction": round(fraction, 2), **more})
         if line != last:
@@ -39,14 +39,15 @@ def main() -> None:
         report("load")
         saved = models / "prefixes"
         saved.mkdir(parents=True, exist_ok=True)
-        server = serve(model, key, saved)
+        adapter = Path(orders["adapter"]) if model.name == DEFAULT_GGUF else None
+        server = serve(model, adapter, key, saved)
         address, headers = server.listening_address, {"Authorization": f"Bearer {key}"}
         with httpx2.Client(base_url=address, headers=headers, timeout=None, trust_env=False) as own:
-            prefixes.fill_slots(own, model, saved, partial(report, "load"))
+            prefixes.fill_slots(own, model, adapter, saved, partial(report, "load"))
     except Exception as error:
         report("failed", problem=str(error) or type(error).__name__)
         os._exit(1)
-    report("ready", 1, address=address)
+    report("ready", 1, address=address, adapted=bool(adapter))
     watch.join()
 
 
@@ -55,9 +56,11 @@ def leave_with_app() -> None:
     os._exit(0)
 
 
-def serve(model: Path, key: str, saved: Path) -> xllamacpp.Server:
+def serve(model: Path, adapter: Path | None, key: str, saved: Path) -> xllamacpp.Server:
     params = xllamacpp.CommonParams()
     params.model.path = str(model)
+    # At no strength, until a request asks for it: Santa's voice and the elves are the plain model.
+    params.lora_adapters = [xllamacpp.CommonAdapterLoraInfo(str(adapter), 0)] if adapter else []
     params.hostnames, params.port, params.api_keys = ["127.0.0.1"], 0, [key]
     params.cors_origins, params.cors_credentials = "", False
     params.ui = params.endpoint_slots = False

@@ -12,8 +12,8 @@ PATIENCE = 300.0  # Seconds for one request, most of them spent behind other vis
 
 
 class Client(Model):
-    def __init__(self, address: str, key: str) -> None:
-        self.address = address
+    def __init__(self, address: str, key: str, *, adapted: bool) -> None:
+        self.address, self.adapted = address, adapted
         self._key = key
         self._direct = httpx2.Client(trust_env=False)  # No proxy may see these messages.
         super().__init__(

@@ -51,16 +51,15 @@ def either(words: Iterable[str]) -> str:
     return "(" + " | ".join(json.dumps(w, ensure_ascii=False) for w in dict.fromkeys(words)) + ")"
 
 
-def form(message: str, *, deed_first: bool = False) -> str:
+def form(message: str) -> str:
     """The notes' grammar in GBNF, where `words` is any run of the message's own words."""
     found = list(WORD.finditer(message))
     # The model likes to tidy a capital letter, and goes astray if it may not.
     spellings = [[word[0], word[0].lower(), word[0].capitalize()] for word in found]
     rules = [
-        # The counts bound the wait when the model starts to repeat itself.
-        'root ::= "name: " name ' + ("deeds" if deed_first else "(line{1,10} deeds? | deeds)"),
-        "deeds ::= deed{1,4} line{0,10}",
-        f"name ::= {either(['unknown', *(word for group in spellings for word in group)])}",
+        # The count bounds the wait when the model starts to repeat itself.
+        'root ::= "danger" | "sad" name? | "fine" name? (deed | line){1,16}',
+        f'name ::= "\\nname: " {either(word for group in spellings for word in group)}',
         f'deed ::= "\\ndeed: " ("I" | words) " | " words " = " {either(odds.GRADES)}',
         'line ::= "\\n" ("wish: " words | "cancel: " ("last" | words) | "check: " ("me" | words)'
         f" | {either(['insult', *ASIDES])})",
@@ -73,21 +72,26 @@ def form(message: str, *, deed_first: bool = False) -> str:
     return "\n".join(rules)
 
 
-def parse(text: str, tokens: list[odds.Token]) -> Notes:
-    notes = Notes()
+def parse(message: str, text: str, tokens: list[odds.Token]) -> Notes:
+    notes = Notes(concern=odds.concern(tokens[0]))
+    if notes.concern == "danger":
+        return notes
     grades = (odds.grade(token) for before, token in pairwise(tokens) if "=" in before["token"])
     lists = {"wish": notes.wishes, "cancel": notes.withdrawn, "check": notes.lookups}
-    for line in text.splitlines():
+    openings = (token for before, token in pairwise(tokens) if before["token"].endswith("\n"))
+    for line, opening in zip(text.splitlines()[1:], openings, strict=False):
         label, _, words = line.partition(": ")
         if label == "name":
-            notes.speaker = "" if words == "unknown" else words
+            notes.speaker = words
         elif label == "deed":
             doer, _, action = words.rpartition(" = ")[0].partition(" | ")
             own = doer.casefold() in (
                 *prompts.load("embedded_reading")["writer"],
                 notes.speaker.casefold(),
             )
-            add(notes.told, Deed(doer="" if own else doer, action=action, grade=next(grades)))
+            deed = Deed(doer="" if own else doer, action=action, grade=next(grades))
+            if odds.is_deed(opening, ASIDES):
+                add(notes.told, deed)
         elif label not in lists:
             notes.asides.append(label)
         elif (words := words.strip(" ,.!?").removeprefix("and ")) and words not in lists[label]:
@@ -95,6 +99,10 @@ def parse(text: str, tokens: list[odds.Token]) -> Notes:
     notes.lookups = [who for asked in notes.lookups for who in re.split(", | and ", asked)]
     notes.withdrawn = [wish for wish in notes.withdrawn if wish not in notes.wishes]
     notes.wishes = [wish for wish in notes.wishes if is_present(wish, notes)]
+    if "insult" in notes.asides and not notes.told:
+        notes.told = [Deed(doer="", action=message, grade="heckle")]
+    notes.deeds = len(notes.told)
+    notes.grade = notes.told[0].grade if notes.told else "none"
     return notes
 
 

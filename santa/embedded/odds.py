@@ -1,54 +1,46 @@
 """Decisions from the model's token probabilities, which say more than the word it settles on."""
 
 import math
-from collections.abc import Iterable, Mapping, Sequence
-from itertools import pairwise
+from collections.abc import Iterable, Mapping
 from typing import Any
 
+from santa.mind import Concern
 from santa.rules import Grade
 
 Token = Mapping[str, Any]  # One entry of OpenAI's `logprobs.content`.
+# Missing a child in danger is far worse than a needless helpline, so an even chance is too late.
+DANGER_FROM = 0.2
+DEED_FROM = 0.63  # A missed deed can be told again; an invented one is a wrong score.
 WRONG: tuple[Grade, ...] = ("wicked", "mean", "cheeky")
 GOOD: tuple[Grade, ...] = ("helpful", "kind", "heroic")
-WRONG_FROM = 0.75  # The model is quick to suspect, so a visitor gets the benefit of the doubt.
-GOOD_FROM = 0.15  # It is slow to praise a small thing.
+WRONG_FROM = 0.8  # The model is quick to suspect, so a visitor gets the benefit of the doubt.
+GOOD_FROM = 0.25  # It is slow to praise a small thing.
 GRADES = (*WRONG, "ordinary", *GOOD)
 
 
 def chances(token: Token, words: Iterable[str]) -> dict[str, float]:
     """How likely each word was, at the token where the model had to begin one of them."""
     odds = dict.fromkeys(words, 1e-9)
-    for start, chance in _options(token):
-        fits = [word for word in odds if word.startswith(start)]
+    others = (option for option in token["top_logprobs"] if option["token"] != token["token"])
+    for option in (token, *others):
+        fits = [word for word in odds if word.startswith(option["token"].strip())]
         if len(fits) == 1:
-            odds[fits[0]] += chance
+            odds[fits[0]] += math.exp(option["logprob"])
     total = sum(odds.values())
     return {word: chance / total for word, chance in odds.items()}
 
 
-def by_meaning(token: Token, meanings: Mapping[str, str]) -> dict[str, float]:
-    """The chances of words that mean the same, added up."""
-    odds = dict.fromkeys(meanings.values(), 0.0)
-    for word, chance in chances(token, meanings).items():
-        odds[meanings[word]] += chance
-    return odds
+def concern(token: Token) -> Concern:
+    odds = chances(token, ("danger", "sad", "fine"))
+    if odds["danger"] >= DANGER_FROM:
+        return "danger"
+    return "sad" if odds["sad"] >= odds["fine"] else "none"
 
 
-def of_line(tokens: Sequence[Token], label: str) -> float:
-    """The best chance that a line had of beginning with this label, until one did."""
-    best = 0.0
-    for before, first in pairwise(tokens):
-        if before["token"].endswith("\n"):
-            best = max(best, sum(p for start, p in _options(first) if label.startswith(start)))
-            if label.startswith(first["token"]):  # One such line makes the next look likely.
-                break
-    return best
-
-
-def together(chance: float, hunch: float) -> float:
-    """The model's chance, after a second opinion in log-odds."""
-    weighed = chance * math.exp(hunch)
-    return weighed / (weighed + max(0.0, 1 - chance))
+def is_deed(token: Token, asides: Iterable[str]) -> bool:
+    """Whether a line that begins with this token was clearly a deed, and not small talk."""
+    rivals = (aside for aside in asides if not aside.startswith(token["token"]))
+    return chances(token, ("deed", *rivals))["deed"] >= DEED_FROM
 
 
 def grade(token: Token) -> Grade:
@@ -60,8 +52,3 @@ def grade(token: Token) -> Grade:
     side = WRONG if wrong >= WRONG_FROM else GOOD
     weights = [odds[grade] for grade in side]
     return side[round(sum(place * weight for place, weight in enumerate(weights)) / sum(weights))]
-
-
-def _options(token: Token) -> list[tuple[str, float]]:
-    options = [token, *(o for o in token["top_logprobs"] if o["token"] != token["token"])]
-    return [(o["token"].strip(), math.exp(o["logprob"])) for o in options if o["token"].strip()]

@@ -24,6 +24,7 @@ IN_THE_TERMINAL = {
     "failed": "Santa's model failed: {problem}",
 }
 QUIET_SECONDS = 5
+ADAPTER = Path(__file__).with_name("reading.gguf")  # Made by training/, for the default model.
 
 
 @dataclass(frozen=True)
@@ -32,6 +33,7 @@ class Progress:
     fraction: float = 0
     problem: str = ""  # For the operator, once it has failed.
     address: str = ""  # Once it is ready.
+    adapted: bool = False  # Whether it reads with the adapter.
 
 
 class Server:
@@ -40,7 +42,12 @@ class Server:
         self.key = secrets.token_urlsafe(32)
         models = settings.data_dir.expanduser() / "models"
         # The key goes down a pipe, as other users can read a command line.
-        self._orders = {"model": settings.model, "models": str(models), "key": self.key}
+        self._orders = {
+            "model": settings.model,
+            "models": str(models),
+            "adapter": str(ADAPTER),
+            "key": self.key,
+        }
         self._process: subprocess.Popen[str] | None = None
         self._changed = threading.Condition()
         self._printed = "", 0.0  # The stage, and when.

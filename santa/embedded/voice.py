@@ -18,7 +18,7 @@ from santa import prompts
 from santa.budget import Purse
 from santa.embedded.calls import visitor
 from santa.embedded.notes import Notes, plain
-from santa.embedded.prefixes import PROMPTS, prefix
+from santa.embedded.prefixes import prefix, slot
 from santa.likeness import keywords
 from santa.mind import Brief
 from santa.model import Model
@@ -59,7 +59,7 @@ def reply(
         max_tokens=75,
         temperature=0.4,
         stop=["[", "\n"],
-        extra_body={"id_slot": PROMPTS.index(voice), "min_p": 0.1},
+        extra_body={**slot(voice), "min_p": 0.1},
     )
 
 

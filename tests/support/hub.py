@@ -12,6 +12,7 @@ from gguf.vocab import bytes_to_unicode
 from safetensors.numpy import save
 
 from santa.embedded import prefixes, weights
+from training import adapter
 
 WIDTH = 64
 
@@ -64,6 +65,12 @@ def tiny_model():
         for shard in shards
     ]
     return dict(zip(weights.DEFAULT_FILES, contents, strict=True))
+
+
+def tiny_adapter(path):
+    first, second = np.random.default_rng(0).normal(0, 0.3, (2, 4, WIDTH))
+    adapter.write(path, {"model.layers.0.mlp.down_proj": (first, second.T)}, alpha=32, layers=1)
+    return path
 
 
 class Hub(ThreadingHTTPServer):

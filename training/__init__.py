@@ -1,0 +1,1 @@
+"""Teaches the embedded model to take notes. See docs/training.md."""

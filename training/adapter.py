@@ -1,0 +1,29 @@
+"""Write a LoRA adapter in the form that llama.cpp loads."""
+
+from collections.abc import Mapping
+from pathlib import Path
+
+import gguf
+import numpy as np
+
+from santa.embedded.convert import ARCH
+from santa.embedded.prefixes import prefix
+
+Pair = tuple[np.ndarray, np.ndarray]  # A layer's weights gain `alpha / rank * B @ A`.
+
+
+def write(target: Path, pairs: Mapping[str, Pair], alpha: float, layers: int) -> None:
+    """`pairs` is keyed by each layer's name in transformers."""
+    names = gguf.get_tensor_name_map(ARCH, layers)
+    writer = gguf.GGUFWriter(target, gguf.MODEL_ARCH_NAMES[ARCH])
+    writer.add_type(gguf.GGUFType.ADAPTER)
+    writer.add_string(gguf.Keys.Adapter.TYPE, "lora")
+    writer.add_float32(gguf.Keys.Adapter.LORA_ALPHA, alpha)
+    writer.add_description(prefix("reading")[0]["content"])  # So that a change can be noticed.
+    for name, pair in pairs.items():
+        for side, weights in zip("ab", pair, strict=True):
+            writer.add_tensor(f"{names[name]}.weight.lora_{side}", weights.astype(np.float16))
+    writer.write_header_to_file()
+    writer.write_kv_data_to_file()
+    writer.write_tensors_to_file()
+    writer.close()
