@@ -95,6 +95,12 @@ def test_a_deed_told_before_the_name_is_registered_once_the_name_comes(say, smal
     assert scores(app) == {"Ola": 10}
 
 
+def test_a_look_up_before_the_name_is_answered_once_the_name_comes(say):
+    assert say("how am i doing", "check: me").of(Checked) == []
+    assert say("Ola", "chat", name="Ola").of(Checked) == [Checked("Ola", None)]
+    assert say("thanks", "chat").of(Checked) == []
+
+
 def test_gossip_a_heckle_and_a_look_up_reach_the_right_names(say, app):
     say("Ida here. Bo ate my lunch", "deed: Bo | ate my lunch = cheeky", name="Ida")
     say("you old goat", "insult")

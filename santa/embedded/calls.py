@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from langchain_core.messages import AIMessage, AIMessageChunk, AnyMessage, HumanMessage
 from langchain_core.messages.tool import tool_call_chunk
 
-from santa.embedded.notes import Deed, Notes
+from santa.embedded.notes import Notes
 from santa.mind import Brief
 from santa.names import first_name
 
@@ -26,29 +26,28 @@ def needed(messages: Sequence[AnyMessage], brief: Brief, notes: Notes) -> list[C
     calls: list[Call] = []
     name = visitor(brief, notes)
     if name:
-        for deed in [*waiting(messages[:-1]), *notes.told]:
+        unscored = [*waiting(messages[:-1], "register_naughty_or_nice"), notes]
+        for deed in (deed for noted in unscored for deed in noted.told):
             told = {"name": deed.doer or name, "action": deed.action}
             calls.append(("register_naughty_or_nice", {**told, "gossip": bool(deed.doer)}))
     if brief.wishes:
         struck = (brief.wishes[-1] if wish == "last" else wish for wish in notes.withdrawn)
         calls += [("remove_wish", {"wish": wish}) for wish in struck]
     calls += [("add_wish", {"wish": wish}) for wish in notes.wishes]
-    asked = (name if who == "me" else who for who in notes.lookups)
+    unchecked = [*waiting(messages[:-1], "check_naughty_list"), notes]
+    asked = dict.fromkeys(name if who == "me" else who for n in unchecked for who in n.lookups)
     return calls + [("check_naughty_list", {"name": who}) for who in asked if who]
 
 
-def waiting(earlier: Sequence[AnyMessage]) -> list[Deed]:
-    """Deeds that were told before there was a name to put them under."""
-    deeds: list[Deed] = []
+def waiting(earlier: Sequence[AnyMessage], tool: str) -> list[Notes]:
+    """The notes since a tool's last call, which may hold work that had no name to go under."""
+    noted: list[Notes] = []
     for message in earlier:
         if isinstance(message, HumanMessage):
-            noted = message.response_metadata.get("reading", {})
-            deeds += map(Deed.model_validate, noted.get("told", []))
-        elif isinstance(message, AIMessage) and any(
-            call["name"] == "register_naughty_or_nice" for call in message.tool_calls
-        ):
-            deeds = []
-    return deeds
+            noted.append(Notes.model_validate(message.response_metadata.get("reading", {})))
+        elif isinstance(message, AIMessage) and any(c["name"] == tool for c in message.tool_calls):
+            noted = []
+    return noted
 
 
 def chunk(calls: list[Call]) -> AIMessageChunk:
