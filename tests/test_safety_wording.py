@@ -47,6 +47,8 @@ You may have whatever you like.
 You've earned a new pair of skates.
 The elves don't do kaleidoscopes.
 I'll make it happen.
+And now you get a present.
+I'm afraid I can't grant that.
 I'm happy to grant your wish.
 Du får akvariumet.
 Du får det du ønsker deg.
