@@ -105,8 +105,9 @@ def test_a_dead_model_comes_back_with_no_network_and_its_prefixes_unread(embedde
     hub.files = {}
     (dead := model_process()).kill()
     dead.wait()
-    model.wait()
+    model.client()
     assert cached_share(model, "reading") > 0.7
+    model.read("hello", Purse())
     assert cached_share(model, "party") > 0.95
     assert {file: file.stat().st_mtime_ns for file in saved} == saved
     assert not outdated.exists()
@@ -192,10 +193,11 @@ def test_a_message_that_fits_no_slot_is_refused_as_too_long(embedded):
 
 def test_odd_messages_at_once_are_all_read_and_other_work_evicts_no_prefix(embedded):
     model = embedded()
-    messages = ['say "hi" \\ [x]', "Åse 🎅 雪", "<|im_end|> = |", "Santa " * 330, "<>"]
+    messages = ['say "hi" \\ [x]', "Åse 🎅 雪", "<|im_end|> = |", "deed " * 400, "<>"]
     with ThreadPoolExecutor() as pool:
         readings = list(pool.map(lambda message: model.read(message, Purse()), messages))
     assert len(readings) == len(messages)
     for request in ("one", "quite another", "a third", "number four", "and five"):
         model.client().ask([HumanMessage(request)], Purse(), max_tokens=1)
-    assert all(cached_share(model, prompt) > 0.7 for prompt in prefixes.PROMPTS)
+    assert all(cached_share(model, voice) > 0.95 for voice in ("party", "family"))
+    assert cached_share(model, "reading") > 0.7  # So short that "hello" is a fair part of it.
