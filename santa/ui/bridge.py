@@ -11,6 +11,7 @@ from streamlit.components.v2.types import ComponentRenderer
 
 from santa.language import languages, pick
 from santa.places import Place
+from santa.ui.presets import Preset, preset
 
 ASSETS = Path(__file__).parent / "assets"
 
@@ -60,9 +61,10 @@ def retire_key() -> None:
     st.session_state["retired"] = browser().key
 
 
-def choose(name: str) -> None:
-    """Keep the value of the widget with this key as one of the device's choices."""
-    st.session_state.setdefault("choices", {})[name] = st.session_state[name]
+def choice(name: str, value: object) -> Preset:
+    """The arguments for a widget whose value is kept as one of the device's choices."""
+    choices = st.session_state.setdefault("choices", {})
+    return preset(name, value, lambda new: choices.update({name: new}))
 
 
 def chosen(name: str) -> object:

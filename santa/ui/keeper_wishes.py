@@ -13,6 +13,7 @@ from santa.places import TheList
 from santa.ui import pieces
 from santa.ui.inert import inert
 from santa.ui.paging import Pages
+from santa.ui.presets import preset
 
 PAGE = 100
 
@@ -40,12 +41,11 @@ def draw(app: App, the_list: TheList, language: str) -> None:
         with st.container(border=True, gap="xsmall"):
             st.subheader(inert(name or say(language, "keeper.nameless")), anchor=False)
             for row in rows:
-                key = f"bought-{row.id}"
-                st.session_state[key] = bool(row.bought)  # Another keeper may have ticked it.
-                st.checkbox(inert(row.wish), key=key, on_change=_note_tick, args=(row.id,))
+                tick = preset(f"bought-{row.id}", bool(row.bought), partial(_note_tick, row.id))
+                st.checkbox(inert(row.wish), **tick)  # Another keeper may have ticked it.
     pages.buttons(language)
 
 
-def _note_tick(wish_id: str) -> None:
+def _note_tick(wish_id: str, bought: bool) -> None:
     """A callback runs before the keeper is checked and outside the page's net, so it only notes."""
-    st.session_state.setdefault("ticks", {})[wish_id] = st.session_state[f"bought-{wish_id}"]
+    st.session_state.setdefault("ticks", {})[wish_id] = bought

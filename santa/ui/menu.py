@@ -47,14 +47,11 @@ def draw(place: Place) -> None:
 
 
 def language_switch(language: str) -> None:
-    st.session_state["language"] = language
     st.pills(
         say(language, "page.choose_language"),
         languages(),
         required=True,
         format_func=lambda code: say(code, "page.language"),
-        key="language",
-        on_change=bridge.choose,
-        args=("language",),
+        **bridge.choice("language", language),
     )
     st.caption(say(language, "page.translation_note"))

@@ -7,6 +7,7 @@ from santa.places import Place
 from santa.safety.help import country_of
 from santa.ui import bridge, keeper_door
 from santa.ui.inert import inert
+from santa.ui.presets import preset
 from santa.visit import Visit, conversation_id
 
 
@@ -36,20 +37,18 @@ def picker(place: Place, language: str) -> None:
         talking = None if st.session_state.get("between_people") else place.child.code
     if not set(names) - {talking}:
         return
-    st.session_state["talking"] = talking
     st.pills(
         say(language, "page.whos_talking"),
         sorted(names, key=names.__getitem__),
         required=True,
         format_func=lambda code: inert(names[code]),
-        key="talking",
-        on_change=switch,
         wrap=len(names) <= 8,  # A whole class would fill the screen.
+        **preset("talking", talking, switch),
     )
 
 
-def switch() -> None:
-    if code := st.session_state["talking"]:
+def switch(code: str | None) -> None:
+    if code:
         keeper_door.lock()
         st.query_params["list"] = code
         st.session_state["between_people"] = False

@@ -65,9 +65,8 @@ class Tray:
     def _more_button(self) -> None:
         language = self.language
         with st.popover(say(language, "page.more"), key="more", on_change="rerun"):
-            st.session_state["aloud"] = bridge.chosen("aloud") is True
             label = say(language, "page.aloud")
-            aloud = st.toggle(label, key="aloud", on_change=bridge.choose, args=("aloud",))
+            aloud = st.toggle(label, **bridge.choice("aloud", bridge.chosen("aloud") is True))
             if aloud and not bridge.browser().has_voice:
                 st.caption(say(language, "page.no_voice"))
             menu.language_switch(language)
