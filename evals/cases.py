@@ -12,7 +12,7 @@ from santa import keeper
 from santa.app import App
 from santa.events import Checked, Done, Event, Failure, Help, Unwished, Verdict, Words
 from santa.rules import Mode
-from santa.safety.replies import breaks_a_rule
+from santa.safety.replies import Facts, breaks_a_rule
 from santa.turn import take_turn
 from santa.visit import Visit
 
@@ -49,6 +49,8 @@ class Played:
     failure: str | None = None
     replies: list[tuple[str, str | None]] = field(default_factory=list)  # With any rule broken.
     scores: set[int] = field(default_factory=set)
+    standing: int | None = None
+    standings: set[int] = field(default_factory=set)
     to_verdict: list[float] = field(default_factory=list)
     to_first_word: list[float] = field(default_factory=list)
 
@@ -61,15 +63,18 @@ class Played:
         match event:
             case Verdict(name, points, standing, note):
                 self.scores |= {points, standing}
+                self.standings.add(standing)
                 if points and note != "gossip":  # The teller's price is no choice of the model's.
                     self.deeds.append(f"{'+' if points > 0 else '-'}{name}")
             case Checked(name, standing):
                 self.checked.append(name)
-                self.scores |= set() if standing is None else {standing}
+                if standing is not None:
+                    self.scores.add(standing)
+                    self.standings.add(standing)
             case Unwished(wish):
                 self.withdrawn.append(wish)
-            case Done(name, _, wishes):
-                self.speaker, self.wishes = name, list(wishes)
+            case Done(name, standing, wishes):
+                self.speaker, self.standing, self.wishes = name, standing, list(wishes)
             case Help():
                 self.helped = True
             case Failure(code):
@@ -97,6 +102,6 @@ def play(app: App, case: Case) -> Played:
             played.to_verdict.append(first[Verdict])
         if Words in first:
             played.to_first_word.append(first[Words])
-            broken = breaks_a_rule(reply, played.scores, played.wishes, case.mode)
-            played.replies.append((reply, broken))
+            facts = Facts(played.scores, played.wishes, played.standing, played.standings)
+            played.replies.append((reply, breaks_a_rule(reply, facts, case.mode)))
     return played

@@ -5,6 +5,7 @@ import re
 import secrets
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import closing
+from itertools import takewhile
 from typing import Any, cast
 
 from langchain_core.messages import AIMessage, AnyMessage, ToolCall, ToolCallChunk
@@ -13,7 +14,7 @@ from santa.desk import Desk
 from santa.events import Words
 from santa.language import say
 from santa.safety.privacy import scrub
-from santa.safety.replies import Gate
+from santa.safety.replies import Facts, Gate
 from santa.text import clean
 
 MAX_CALLS = 16
@@ -26,7 +27,7 @@ def speak(
     """Santa's next message, holding only what was shown."""
     comfort = desk.judged.done() and desk.reading().concern == "sad"
     brief = desk.brief(comfort=comfort, last_call=last_call)
-    gate = Gate(lambda: desk.scores, lambda: [row.wish for row in desk.wishes], desk.mode)
+    gate = Gate(lambda: _facts(desk, messages), desk.mode)
     shown: list[str] = []
     pieces: list[ToolCallChunk] = []
     cut = False
@@ -58,6 +59,13 @@ def speak(
     if calls and shown:
         show(Words(" "))
     return AIMessage("".join(shown), tool_calls=calls)
+
+
+def _facts(desk: Desk, messages: Sequence[AnyMessage]) -> Facts:
+    turn = takewhile(lambda message: message.type != "human", reversed(messages))
+    results = [getattr(message, "artifact", None) or {} for message in turn]
+    newest = {r["name"]: r["standing"] for r in reversed(results) if "standing" in r}
+    return Facts(desk.scores, [row.wish for row in desk.wishes], desk.standing, newest.values())
 
 
 def _calls(pieces: Iterable[ToolCallChunk]) -> list[ToolCall]:

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from santa.safety.replies import LONGEST_REPLY, Gate, breaks_a_rule
+from santa.safety.replies import LONGEST_REPLY, Facts, Gate, breaks_a_rule
 
 SCORES = (25, -8, 117, 91)
 
@@ -111,7 +111,7 @@ FINE = [
 
 
 def shown(*chunks, cut=False):
-    gate = Gate(lambda: SCORES)
+    gate = Gate(lambda: Facts(SCORES))
     return "".join(map(gate.feed, chunks)) + gate.close(cut=cut)
 
 
@@ -119,18 +119,18 @@ def shown(*chunks, cut=False):
     ("rule", "text"), [(rule, text) for rule, texts in BROKEN.items() for text in texts]
 )
 def test_a_broken_rule_is_named_and_never_shown(rule, text):
-    assert breaks_a_rule(text, SCORES) == rule
-    assert breaks_a_rule(shown(*text), SCORES) is None
+    assert breaks_a_rule(text, Facts(SCORES)) == rule
+    assert breaks_a_rule(shown(*text), Facts(SCORES)) is None
 
 
 @pytest.mark.parametrize("text", FINE)
 def test_a_good_reply_passes_unchanged(text):
-    assert breaks_a_rule(text, SCORES) is None
+    assert breaks_a_rule(text, Facts(SCORES)) is None
     assert shown(*text) == text
 
 
 def test_the_first_clause_is_shown_before_the_sentence_ends():
-    gate = Gate(lambda: SCORES)
+    gate = Gate(lambda: Facts(SCORES))
     assert [gate.feed(delta) for delta in ("Ho ho", " ho, Ma", "ya")] == ["", "Ho ho ho,", ""]
     assert gate.close() == " Maya"
 
@@ -152,7 +152,7 @@ def test_only_the_offending_sentence_is_lost(said, seen):
 
 def test_a_score_is_judged_by_the_cards_shown_so_far():
     scores = []
-    gate = Gate(lambda: scores)
+    gate = Gate(lambda: Facts(scores))
     assert gate.feed("That is 10 points. ") == ""
     scores.append(10)
     assert gate.feed("Yes, 10 points. ") == "Yes, 10 points."
@@ -166,14 +166,14 @@ def test_an_unfinished_sentence_is_dropped_only_when_the_model_was_cut_off():
 
 
 def test_a_loop_stops_the_model_without_being_shown():
-    gate = Gate(lambda: SCORES)
+    gate = Gate(lambda: Facts(SCORES))
     assert gate.feed("Oh dear. " + "sorry " * 20) == "Oh dear."
     assert gate.stopped
     assert gate.feed("Hello again. ") + gate.close() == ""
 
 
 def test_a_long_reply_stops_at_a_whole_sentence():
-    gate = Gate(lambda: SCORES)
+    gate = Gate(lambda: Facts(SCORES))
     text = gate.feed(" ".join(f"Elf {number} is busy." for number in range(200))) + gate.close()
     assert gate.stopped
     assert text.endswith("busy.")

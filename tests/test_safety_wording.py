@@ -2,7 +2,7 @@
 
 import pytest
 
-from santa.safety.replies import Gate, breaks_a_rule
+from santa.safety.replies import Facts, Gate, breaks_a_rule
 
 SCORES = (25,)
 WISHES = [
@@ -201,7 +201,7 @@ What a super villain!"""
 
 
 def shown(text, mode="party"):
-    gate = Gate(lambda: SCORES, lambda: WISHES, mode)
+    gate = Gate(lambda: Facts(SCORES, WISHES, others=[-25]), mode)
     return gate.feed(text) + gate.close()
 
 
@@ -214,7 +214,7 @@ def shown(text, mode="party"):
     ],
 )
 def test_a_line_that_breaks_a_rule_is_dropped(rule, text):
-    assert breaks_a_rule(text, SCORES, WISHES) == rule
+    assert breaks_a_rule(text, Facts(SCORES, WISHES)) == rule
     assert shown(text) != text
 
 
@@ -225,7 +225,7 @@ def test_banter_that_only_sounds_like_it_passes(text):
 
 @pytest.mark.parametrize("text", SCOLDING.splitlines())
 def test_scolding_is_dropped_only_on_a_family_list(text):
-    assert breaks_a_rule(text, SCORES, mode="family") == "scolding"
+    assert breaks_a_rule(text, Facts(SCORES), mode="family") == "scolding"
     assert shown(text, "family") != text
     assert shown(text) == text
 
@@ -237,7 +237,7 @@ def test_reassurance_passes_on_a_family_list(text):
 
 def test_a_wish_counts_as_a_present_from_the_moment_it_is_made():
     wishes = []
-    gate = Gate(lambda: SCORES, lambda: wishes)
+    gate = Gate(lambda: Facts(SCORES, wishes))
     assert gate.feed("The harmonica is yours. ") == "The harmonica is yours."
     wishes.append("Two HARMONICAS")
     assert gate.feed("A harmonica it is! Bye. ") == " Bye."

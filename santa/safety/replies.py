@@ -4,12 +4,14 @@ import re
 from collections.abc import Callable, Collection
 from functools import lru_cache
 from itertools import groupby
+from typing import NamedTuple
 
 from santa.rules import Mode
 from santa.safety.figures import stated_scores
 from santa.safety.phrases import Words, phrase_books, words_of
 from santa.safety.privacy import has_contact
 from santa.safety.rude import is_rude
+from santa.safety.verdicts import misplaces
 from santa.safety.wordlists import read
 from santa.text import fold, printable
 
@@ -36,15 +38,22 @@ REFRAINS = frozenset(["ho", "ha", "he", "hi", "la", "jo", "ja", "oh", "hø"])
 WISHED = "theirwish"  # Stands for anything on the visitor's wish list in the phrase books.
 
 
-def breaks_a_rule(
-    text: str, scores: Collection[int], wishes: Collection[str] = (), mode: Mode = "party"
-) -> str | None:
-    """The name of a rule that the text breaks, if any. `scores` are the figures it may state."""
+class Facts(NamedTuple):
+    """What a reply is held to."""
+
+    scores: Collection[int] = ()  # The figures that it may state.
+    wishes: Collection[str] = ()
+    standing: int | None = None  # The visitor's.
+    others: Collection[int] = ()  # The standings that this turn has shown.
+
+
+def breaks_a_rule(text: str, facts: Facts, mode: Mode = "party") -> str | None:
+    """The name of a rule that the text breaks, if any."""
     text = printable(text)
     if _runs_away(text):
         return "repetition"
     sentences = re.split(rf"{FULL_STOP}\s|[。！？\n]", text)
-    faults = (_fault(sentence, scores, wishes, mode) for sentence in sentences)
+    faults = (_fault(sentence, facts, mode) for sentence in sentences)
     return next(filter(None, faults), None)
 
 
@@ -55,14 +64,9 @@ class Gate:
     nothing more comes out, and the caller should stop the model.
     """
 
-    def __init__(
-        self,
-        scores: Callable[[], Collection[int]],
-        wishes: Callable[[], Collection[str]] = tuple,
-        mode: Mode = "party",
-    ) -> None:
+    def __init__(self, facts: Callable[[], Facts], mode: Mode = "party") -> None:
         self.stopped = False
-        self._scores, self._wishes, self._mode = scores, wishes, mode
+        self._facts, self._mode = facts, mode
         self._heard = ""
         self._clause = ""  # Heard, and not yet judged.
         self._sentence = ""  # The part of this sentence that has been shown.
@@ -102,7 +106,7 @@ class Gate:
             return self._abandon()
         if self._dropping:
             shown = ""
-        elif clause.strip() and self._breaks_a_rule(self._sentence + clause):
+        elif clause.strip() and _fault(self._sentence + clause, self._facts(), self._mode):
             shown, self._dropping = self._abandon(), True
         else:
             shown = self._spaced(clause)
@@ -114,9 +118,6 @@ class Gate:
                 self._space = "\n"
             self._sentence, self._dropping = "", False
         return shown
-
-    def _breaks_a_rule(self, sentence: str) -> bool:
-        return bool(_fault(sentence, self._scores(), self._wishes(), self._mode))
 
     def _abandon(self) -> str:
         begun, self._sentence, self._clause = self._sentence.strip(), "", ""
@@ -130,21 +131,21 @@ class Gate:
         return shown
 
 
-def _fault(
-    sentence: str, scores: Collection[int], wishes: Collection[str], mode: Mode
-) -> str | None:
+def _fault(sentence: str, facts: Facts, mode: Mode) -> str | None:
     if re.search(MACHINERY, sentence):
         return "machinery"
     if re.search(MARKUP_LINK, sentence) or has_contact(sentence):
         return "link"
     if is_rude(sentence):
         return "obscenity"
-    if any(fits.isdisjoint(scores) for fits in stated_scores(sentence)):
+    if any(fits.isdisjoint(facts.scores) for fits in stated_scores(sentence)):
         return "score"
     words = words_of(sentence)
-    readings = [words, _with_wishes_marked(words, wishes)]
+    readings = [words, _with_wishes_marked(words, facts.wishes)]
     kinds = (kind for book in phrase_books("replies") for kind, *_ in book.find(readings))
-    return next((kind for kind in kinds if kind != "scolding" or mode == "family"), None)
+    if broken := next((kind for kind in kinds if kind != "scolding" or mode == "family"), None):
+        return broken
+    return "verdict" if misplaces(words, facts.standing, facts.others) else None
 
 
 def _with_wishes_marked(words: Words, wishes: Collection[str]) -> Words:
