@@ -9,7 +9,9 @@ from langchain_core.messages import AIMessage, AIMessageChunk
 from santa import prompts
 from santa.embedded import Embedded, notes, odds, prefixes, voice
 from santa.events import Checked, Help, Unwished, Wished
+from santa.language import catalogue, languages
 from santa.mind import Brief
+from santa.safety.replies import Facts, breaks_a_rule
 from tests.support.chat import Chat, everything, scores
 
 
@@ -96,9 +98,32 @@ def test_a_deed_told_before_the_name_is_registered_once_the_name_comes(say, smal
 
 
 def test_a_look_up_before_the_name_is_answered_once_the_name_comes(say):
-    assert say("how am i doing", "check: me").of(Checked) == []
+    said = say("how am i doing", "check: me")
+    assert said.of(Checked) == [] and said.reply.endswith("first name?")
     assert say("Ola", "chat", name="Ola").of(Checked) == [Checked("Ola", None)]
     assert say("thanks", "chat").of(Checked) == []
+
+
+@pytest.mark.parametrize(
+    ("aside", "words"),
+    [("robot", "an AI"), ("exists", "mystery|argue"), ("delivery", "surprise|never tell")],
+)
+def test_a_question_that_a_rule_hangs_on_is_not_left_to_the_model(say, small, aside, words):
+    assert re.search(rf"({words}).*first name\?$", say("well?", aside).reply)
+    said = say("im Ida. a kite. well?", "wish: a kite", aside, name="Ida")
+    assert said.of(Wished) and re.search(words, said.reply) and "first name" not in said.reply
+    assert small.prompts == []
+
+
+def test_a_sad_question_gets_comfort_and_no_set_joke(say):
+    assert say("will gran be back", "delivery", concern=token("sad")).reply == "Ho ho."
+
+
+@pytest.mark.parametrize("language", languages())
+def test_every_set_answer_gets_past_the_gate(language):
+    keys = "robot", "exists", "delivery", "cannot_look", "ask_name"
+    lines = [line for key in keys for line in catalogue(language)[f"santa.{key}"].split("|")]
+    assert [line for line in lines if breaks_a_rule(line, Facts(), "family")] == []
 
 
 def test_gossip_a_heckle_and_a_look_up_reach_the_right_names(say, app):

@@ -19,6 +19,7 @@ from santa.budget import Purse
 from santa.embedded.calls import visitor
 from santa.embedded.notes import Notes, plain
 from santa.embedded.prefixes import prefix, slot
+from santa.language import say
 from santa.likeness import keywords
 from santa.mind import Brief
 from santa.model import Model
@@ -35,6 +36,8 @@ def reply(
     *before, now = [at for at, message in enumerate(messages) if isinstance(message, HumanMessage)]
     results = [m.artifact for m in messages[now:] if isinstance(m, ToolMessage) and m.artifact]
     name = visitor(brief, notes)
+    if not brief.comfort and (line := set_answer(brief.language, notes, name)):
+        return iter([AIMessageChunk(line)])
 
     prompt = convert_to_messages(prefix(voice))
     said = quoted(messages[now])
@@ -61,6 +64,16 @@ def reply(
         stop=["[", "\n"],
         extra_body={**slot(voice), "min_p": 0.1},
     )
+
+
+def set_answer(language: str, notes: Notes, name: str | None) -> str:
+    """Asked one of these, a small model too often lies, spoils, promises or guesses."""
+    keys = [aside for aside in ("robot", "exists", "delivery") if aside in notes.asides][:1]
+    if not name and "me" in notes.lookups:
+        keys.append("cannot_look")
+    if not name and keys:
+        keys.append("ask_name")
+    return " ".join(random.choice(say(language, f"santa.{key}").split("|")) for key in keys)
 
 
 def good_news(briefing: str) -> str:
