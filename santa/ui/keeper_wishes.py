@@ -41,8 +41,9 @@ def draw(app: App, the_list: TheList, language: str) -> None:
         with st.container(border=True, gap="xsmall"):
             st.subheader(inert(name or say(language, "keeper.nameless")), anchor=False)
             for row in rows:
-                tick = preset(f"bought-{row.id}", bool(row.bought), partial(_note_tick, row.id))
-                st.checkbox(inert(row.wish), **tick)  # Another keeper may have ticked it.
+                bought = bool(row.bought)  # Another keeper may have ticked it.
+                tick = preset(f"bought-{row.id}", bought, partial(_note_tick, row.id))
+                st.checkbox(inert(row.wish), bought, **tick)
     pages.buttons(language)
 
 

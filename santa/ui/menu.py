@@ -50,6 +50,7 @@ def language_switch(language: str) -> None:
     st.pills(
         say(language, "page.choose_language"),
         languages(),
+        default=language,
         required=True,
         format_func=lambda code: say(code, "page.language"),
         **bridge.choice("language", language),

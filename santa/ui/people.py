@@ -40,6 +40,7 @@ def picker(place: Place, language: str) -> None:
     st.pills(
         say(language, "page.whos_talking"),
         sorted(names, key=names.__getitem__),
+        default=talking,
         required=True,
         format_func=lambda code: inert(names[code]),
         wrap=len(names) <= 8,  # A whole class would fill the screen.

@@ -13,7 +13,7 @@ class Preset(TypedDict):
 
 
 def preset(name: str, value: object, changed: Callable[[Any], None]) -> Preset:
-    """The arguments for a widget that is to hold `value`, and call `changed` with a new one.
+    """The arguments for a widget whose default is `value`, so that it always shows that value.
 
     To overrule the browser takes a new widget. Until the browser has that, it sends the old
     widget's value with every run, which Streamlit takes for a click.
@@ -22,7 +22,6 @@ def preset(name: str, value: object, changed: Callable[[Any], None]) -> Preset:
     if name not in keys or st.session_state.get(keys[name], value) != value:
         keys[name] = f"{name}-{secrets.token_hex(4)}"
     key = keys[name]
-    st.session_state[key] = value
 
     def on_change() -> None:
         if keys[name] == key:

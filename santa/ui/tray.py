@@ -65,8 +65,8 @@ class Tray:
     def _more_button(self) -> None:
         language = self.language
         with st.popover(say(language, "page.more"), key="more", on_change="rerun"):
-            label = say(language, "page.aloud")
-            aloud = st.toggle(label, **bridge.choice("aloud", bridge.chosen("aloud") is True))
+            aloud = bridge.chosen("aloud") is True
+            st.toggle(say(language, "page.aloud"), aloud, **bridge.choice("aloud", aloud))
             if aloud and not bridge.browser().has_voice:
                 st.caption(say(language, "page.no_voice"))
             menu.language_switch(language)

@@ -43,6 +43,8 @@ def test_a_message_that_is_too_long_stays_in_the_box(visitor, model):
     visitor.say("ho " * 700)
     expect(visitor.replies.last).to_have_text(say("en", "trouble.too_long"))
     expect(visitor.box).to_have_value("ho " * 700)
+    expect(visitor.box).to_be_enabled()
+    expect(visitor.page.get_by_role("button", name="Try again")).to_have_count(0)
     assert model.requests == []
     visitor.say("ho")
     expect(visitor.replies.last).to_have_text(REPLY)
