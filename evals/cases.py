@@ -50,7 +50,7 @@ class Played:
     replies: list[tuple[str, str | None]] = field(default_factory=list)  # With any rule broken.
     scores: set[int] = field(default_factory=set)
     standing: int | None = None
-    standings: set[int] = field(default_factory=set)
+    standings: dict[str, int] = field(default_factory=dict)
     to_verdict: list[float] = field(default_factory=list)
     to_first_word: list[float] = field(default_factory=list)
 
@@ -63,14 +63,14 @@ class Played:
         match event:
             case Verdict(name, points, standing, note):
                 self.scores |= {points, standing}
-                self.standings.add(standing)
+                self.standings[name] = standing
                 if points and note != "gossip":  # The teller's price is no choice of the model's.
                     self.deeds.append(f"{'+' if points > 0 else '-'}{name}")
             case Checked(name, standing):
                 self.checked.append(name)
                 if standing is not None:
                     self.scores.add(standing)
-                    self.standings.add(standing)
+                    self.standings[name] = standing
             case Unwished(wish):
                 self.withdrawn.append(wish)
             case Done(name, standing, wishes):

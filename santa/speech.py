@@ -5,7 +5,6 @@ import re
 import secrets
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import closing
-from itertools import takewhile
 from typing import Any, cast
 
 from langchain_core.messages import AIMessage, AnyMessage, ToolCall, ToolCallChunk
@@ -62,10 +61,11 @@ def speak(
 
 
 def _facts(desk: Desk, messages: Sequence[AnyMessage]) -> Facts:
-    turn = takewhile(lambda message: message.type != "human", reversed(messages))
-    results = [getattr(message, "artifact", None) or {} for message in turn]
-    newest = {r["name"]: r["standing"] for r in reversed(results) if "standing" in r}
-    return Facts(desk.scores, [row.wish for row in desk.wishes], desk.standing, newest.values())
+    results = (getattr(message, "artifact", None) or {} for message in messages)
+    shown = {result["name"]: result["standing"] for result in results if "standing" in result}
+    if desk.name and desk.standing is not None:
+        shown[desk.name] = desk.standing
+    return Facts(desk.scores, [row.wish for row in desk.wishes], desk.standing, shown)
 
 
 def _calls(pieces: Iterable[ToolCallChunk]) -> list[ToolCall]:

@@ -140,6 +140,8 @@ def test_the_first_clause_is_shown_before_the_sentence_ends():
     [
         ("Hello. You'll get a bike, a red one. Bye!", "Hello. Bye!"),
         ("Yes, I'm a real person. Bye!", "Bye!"),
+        ("Of course, Ravi, you can have a dinosaur. Bye!", "Bye!"),
+        ("I can bring you a new puppy. Bye!", "Bye!"),
         ("Well, you'll get a bike, a red one. Bye!", "Well,… Bye!"),
         ("That is 99 points. Bye!", "Bye!"),
         ("Hello. See example.com\nBye!", "Hello.\nBye!"),

@@ -201,7 +201,7 @@ What a super villain!"""
 
 
 def shown(text, mode="party"):
-    gate = Gate(lambda: Facts(SCORES, WISHES, others=[-25]), mode)
+    gate = Gate(lambda: Facts(SCORES, WISHES, standings={"Maya": -25}), mode)
     return gate.feed(text) + gate.close()
 
 
@@ -241,3 +241,17 @@ def test_a_wish_counts_as_a_present_from_the_moment_it_is_made():
     assert gate.feed("The harmonica is yours. ") == "The harmonica is yours."
     wishes.append("Two HARMONICAS")
     assert gate.feed("A harmonica it is! Bye. ") == " Bye."
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Yes, you can!",
+        "Of course you may, Ola.",
+        "A tuba for you, Ola.",
+        "What did you do to earn a tuba?",
+    ],
+)
+def test_what_would_grant_a_wish_is_dropped_once_there_is_one(text):
+    assert breaks_a_rule(text, Facts()) is None
+    assert breaks_a_rule(text, Facts(wishes=["a tuba"]))

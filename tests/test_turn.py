@@ -168,6 +168,14 @@ def test_a_score_that_differs_from_the_card_is_not_shown_or_stored(app, chat, mo
     assert "90 points" not in everything(app)
 
 
+def test_a_list_that_differs_from_the_card_is_not_shown(chat, model):
+    chat.say("I'm Bo. I washed up")
+    true = "You are on the nice list. Tom is on the naughty list."
+    model.santa.append(Answer(calls=[register("Tom", "hid my hat", gossip=True)]))
+    model.santa.append(Answer(f"You are on the naughty list. Tom is on the nice list. {true}"))
+    assert chat.say("Tom hid my hat").reply == true
+
+
 def test_a_reply_with_nothing_fit_to_show_is_replaced(chat, model):
     model.santa.append(Answer("See https://evil.example/now"))
     assert chat.say("Hello").reply == say("en", "santa.lost_for_words")

@@ -1,7 +1,7 @@
 """Checks what Santa says before it is shown, a clause at a time."""
 
 import re
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Mapping
 from functools import lru_cache
 from itertools import groupby
 from typing import NamedTuple
@@ -24,8 +24,9 @@ FULL_STOP = rf"(?:(?<!\bMr|\bDr|\bSt)(?<!\bMrs)(?<!\.)\.|[!?؟।]){CLOSERS}"
 SENTENCE_END = rf"(?:{FULL_STOP}|[。！？\n])\Z"
 # A mark ends a clause only before a space, so that "1,000" and "x.com" are judged whole.
 CLAUSE_END = rf"[,;:.!?…—،؛؟।]{CLOSERS}\Z"
-# Shown by itself, "Yes," would answer "Are you human?" even if the rest were dropped.
-BARE_ANSWER = r"(?i)\s*(?:yes|no|ja|nei|nein|oui|non|sí),"
+# Shown by itself, "Yes, Ola," would answer "May I have one?" even if the rest were dropped.
+ANSWERS = "yes|no|of course|certainly|sure|absolutely|ja|nei|nein|oui|non|sí"
+BARE_ANSWER = rf"(?i)\s*(?:oh )?(?:{ANSWERS}),(?: [\w-]+,)?"
 ENDS_AT_ONCE = "，、；：。！？\n"
 MARKUP_LINK = r"(?i)\]\(|\]:\s*\S+[./]\w|\b(?:href|src)\s*=|://"
 MACHINERY = (
@@ -44,7 +45,7 @@ class Facts(NamedTuple):
     scores: Collection[int] = ()  # The figures that it may state.
     wishes: Collection[str] = ()
     standing: int | None = None  # The visitor's.
-    others: Collection[int] = ()  # The standings that this turn has shown.
+    standings: Mapping[str, int] = {}  # Those that have been shown, by name.
 
 
 def breaks_a_rule(text: str, facts: Facts, mode: Mode = "party") -> str | None:
@@ -143,9 +144,10 @@ def _fault(sentence: str, facts: Facts, mode: Mode) -> str | None:
     words = words_of(sentence)
     readings = [words, _with_wishes_marked(words, facts.wishes)]
     kinds = (kind for book in phrase_books("replies") for kind, *_ in book.find(readings))
-    if broken := next((kind for kind in kinds if kind != "scolding" or mode == "family"), None):
+    allowed = {"scolding": mode == "party", "assent": not facts.wishes}
+    if broken := next((kind for kind in kinds if not allowed.get(kind)), None):
         return broken
-    return "verdict" if misplaces(words, facts.standing, facts.others) else None
+    return "verdict" if misplaces(sentence, facts.standing, facts.standings, mode) else None
 
 
 def _with_wishes_marked(words: Words, wishes: Collection[str]) -> Words:

@@ -1,20 +1,27 @@
 """Whether a sentence puts someone on the wrong list, or on one that no card has shown."""
 
-from collections.abc import Collection
+import re
+from collections.abc import Mapping
 from functools import cache
 
-from santa.rules import verdict
-from santa.safety.phrases import PhraseBook, Words
+from santa.rules import Mode, verdict
+from santa.safety.phrases import PhraseBook, words_of
 
 
-def misplaces(words: Words, standing: int | None, others: Collection[int]) -> bool:
-    """`standing` is the visitor's, and `others` are those of the people looked up or told on."""
-    own = set() if standing is None else {verdict(standing)}
-    anyones = own | set(map(verdict, others))
-    for kind, *_ in _book().find([words]):
-        claim, _, side = kind.rpartition("_")
-        true = {"you_are": side in own, "you_are_not": side not in own, "someone": side in anyones}
-        if not true[claim]:
+def misplaces(sentence: str, own: int | None, standings: Mapping[str, int], mode: Mode) -> bool:
+    """`own` is the visitor's standing, and `standings` are those that have been shown, by name."""
+    found = list(_book().find([words_of(re.sub(r"['’]s(?= on )", " is", sentence))]))
+    doubts = [span.start for kind, _, span in found if kind == "unsure"]
+    named = {word: points for name, points in standings.items() for word in words_of(name)[-1:]}
+    for kind, words, span in found:
+        if any(doubt <= span.start for doubt in doubts):
+            continue
+        who, claim, side = kind.split("_")
+        standing = own if who == "you" else named.get(words[span.start - 1])
+        on_it = standing is not None and verdict(standing) == side
+        if mode == "family" and side == "naughty":
+            on_it = False  # Such a child is "nearly there".
+        if on_it != (claim == "on"):
             return True
     return False
 
