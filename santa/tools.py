@@ -35,6 +35,8 @@ def check_naughty_list(name: str) -> Result:
     desk.cleared()
     if not (first := names.first_name(name)):
         return result("not_a_name")
+    if desk.someone_else and desk.is_visitor(first):
+        return result("someone_else")
     own = desk.is_visitor(first) and not desk.name_is_taken
     if desk.mode == "family" and not own:
         return result("private")

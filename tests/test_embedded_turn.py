@@ -106,13 +106,26 @@ def test_a_look_up_before_the_name_is_answered_once_the_name_comes(say):
 
 @pytest.mark.parametrize(
     ("aside", "words"),
-    [("robot", "an AI"), ("exists", "mystery|argue"), ("delivery", "surprise|never tell")],
+    [("robot", "an AI"), ("exists", "mystery|argue"), ("delivery", "surprise")],
 )
 def test_a_question_that_a_rule_hangs_on_is_not_left_to_the_model(say, small, aside, words):
     assert re.search(rf"({words}).*first name\?$", say("well?", aside).reply)
     said = say("im Ida. a kite. well?", "wish: a kite", aside, name="Ida")
     assert said.of(Wished) and re.search(words, said.reply) and "first name" not in said.reply
     assert small.prompts == []
+
+
+def test_a_set_answer_does_not_hide_that_nothing_was_noted(say, small):
+    say("im Ida, i fed the cat", "deed: I | fed the cat = kind", name="Ida")
+    said = say("im Tom. a bike. will it come?", "wish: a bike", "delivery", name="Tom")
+    assert "Start over" in small.prompts[-1][1]
+    assert said.reply.startswith("Ho ho.") and "surprise" in said.reply
+
+
+def test_a_second_person_is_not_given_the_first_ones_standing(say, small):
+    say("im Ida, i fed the cat", "deed: I | fed the cat = kind", name="Ida")
+    assert say("im Tom, am i nice", "check: me", name="Tom").of(Checked) == []
+    assert "Start over" in small.prompts[-1][1]
 
 
 def test_a_sad_question_gets_comfort_and_no_set_joke(say):

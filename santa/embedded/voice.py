@@ -36,8 +36,10 @@ def reply(
     *before, now = [at for at, message in enumerate(messages) if isinstance(message, HumanMessage)]
     results = [m.artifact for m in messages[now:] if isinstance(m, ToolMessage) and m.artifact]
     name = visitor(brief, notes)
-    if not brief.comfort and (line := set_answer(brief.language, notes, name)):
-        return iter([AIMessageChunk(line)])
+    line = "" if brief.comfort else set_answer(brief.language, notes, name)
+    if line and all(r["outcome"] in cues["joking"] and r.get("points", 0) >= 0 for r in results):
+        yield AIMessageChunk(line)  # The cards say the rest.
+        return
 
     prompt = convert_to_messages(prefix(voice))
     said = quoted(messages[now])
@@ -49,14 +51,18 @@ def reply(
         steps = [cues["comfort"]]
     else:
         facts = dict.fromkeys(outcome(result, notes) for result in results)
-        steps = [*facts, manner(brief, notes, results), question(brief, name, results)]
+        steps = [
+            *facts,
+            manner(brief, notes, results),
+            "" if line else question(brief, name, results),
+        ]
     if name and name not in " ".join(steps):
         steps.insert(0, cues["visitor"].format(name=name))
     steps.append(cues["languages"].get(brief.language, ""))
     news = "" if brief.comfort else good_news(brief.briefing)
     note = f"[{cues['briefing'].format(briefing=news)}]\n" if news else ""
 
-    return model.stream(
+    yield from model.stream(
         [*prompt, HumanMessage(f"{note}{said}\n[{' '.join(filter(None, steps))}]")],
         purse,
         max_tokens=75,
@@ -64,6 +70,8 @@ def reply(
         stop=["[", "\n"],
         extra_body={**slot(voice), "min_p": 0.1},
     )
+    if line:
+        yield AIMessageChunk(f"\n{line}")
 
 
 def set_answer(language: str, notes: Notes, name: str | None) -> str:
