@@ -25,6 +25,7 @@ from santa.mind import Brief
 from santa.model import Model
 
 Result = dict[str, Any]  # A tool's artifact.
+SET_ANSWERS: tuple[str, ...] = ("robot", "exists", "delivery")  # The first that was asked.
 LONGEST_QUOTE = 400  # Every new token of the prompt delays the first word by about 30 ms.
 
 
@@ -38,7 +39,7 @@ def reply(
     name = visitor(brief, notes)
     line = "" if brief.comfort else set_answer(brief.language, notes, name)
     if line and all(r["outcome"] in cues["joking"] and r.get("points", 0) >= 0 for r in results):
-        yield AIMessageChunk(line)  # The cards say the rest.
+        yield AIMessageChunk(content=line)  # The cards say the rest.
         return
 
     prompt = convert_to_messages(prefix(voice))
@@ -71,12 +72,12 @@ def reply(
         extra_body={**slot(voice), "min_p": 0.1},
     )
     if line:
-        yield AIMessageChunk(f"\n{line}")
+        yield AIMessageChunk(content=f"\n{line}")
 
 
 def set_answer(language: str, notes: Notes, name: str | None) -> str:
     """Asked one of these, a small model too often lies, spoils, promises or guesses."""
-    keys = [aside for aside in ("robot", "exists", "delivery") if aside in notes.asides][:1]
+    keys = [aside for aside in SET_ANSWERS if aside in notes.asides][:1]
     if not name and "me" in notes.lookups:
         keys.append("cannot_look")
     if not name and keys:
