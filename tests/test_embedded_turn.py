@@ -104,6 +104,12 @@ def test_a_look_up_before_the_name_is_answered_once_the_name_comes(say):
     assert say("thanks", "chat").of(Checked) == []
 
 
+def test_a_look_up_of_someone_else_does_not_use_up_the_one_that_waits(say):
+    assert say("check me and Bo", "check: me", "check: Bo").of(Checked) == [Checked("Bo", None)]
+    assert say("Ola", "chat", name="Ola").of(Checked) == [Checked("Ola", None)]
+    assert say("thanks", "chat").of(Checked) == []
+
+
 @pytest.mark.parametrize(
     ("aside", "words"),
     [("robot", "an AI"), ("exists", "mystery|argue"), ("delivery", "surprise")],

@@ -34,18 +34,22 @@ def needed(messages: Sequence[AnyMessage], brief: Brief, notes: Notes) -> list[C
         struck = (brief.wishes[-1] if wish == "last" else wish for wish in notes.withdrawn)
         calls += [("remove_wish", {"wish": wish}) for wish in struck]
     calls += [("add_wish", {"wish": wish}) for wish in notes.wishes]
-    unchecked = [*waiting(messages[:-1], "check_naughty_list"), notes]
-    asked = dict.fromkeys(name if who == "me" else who for n in unchecked for who in n.lookups)
+    unchecked = waiting(messages[:-1], "check_naughty_list", name=name)
+    lookups = [*("me" for noted in unchecked if "me" in noted.lookups), *notes.lookups]
+    asked = dict.fromkeys(name if who == "me" else who for who in lookups)
     return calls + [("check_naughty_list", {"name": who}) for who in asked if who]
 
 
-def waiting(earlier: Sequence[AnyMessage], tool: str) -> list[Notes]:
-    """The notes since a tool's last call, which may hold work that had no name to go under."""
+def waiting(earlier: Sequence[AnyMessage], tool: str, **arguments: str | None) -> list[Notes]:
+    """The notes since the last such call, which may hold work that had no name to go under."""
     noted: list[Notes] = []
     for message in earlier:
         if isinstance(message, HumanMessage):
             noted.append(Notes.model_validate(message.response_metadata.get("reading", {})))
-        elif isinstance(message, AIMessage) and any(c["name"] == tool for c in message.tool_calls):
+        elif isinstance(message, AIMessage) and any(
+            call["name"] == tool and arguments.items() <= call["args"].items()
+            for call in message.tool_calls
+        ):
             noted = []
     return noted
 
