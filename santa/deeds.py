@@ -44,6 +44,9 @@ def register(
 
 
 def _grade(desk: Desk, action: str, *, own: bool) -> rules.Grade:
+    # Someone else's deed is always read again, as a second chance to notice a disclosure.
+    if own and (grade := desk.reading().grade_of(action)):
+        return grade
     reading = desk.mind.read(action, desk.purse)
     # Out of context, the visitor's own "pushed my sister" can read as a disclosure.
     if reading.concern == "danger" and not own:

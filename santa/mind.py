@@ -22,6 +22,10 @@ class Reading(BaseModel):
     deeds: int
     grade: Grade
 
+    def grade_of(self, action: str) -> Grade | None:
+        """The grade of one deed among several, if this chain grades each."""
+        return None
+
 
 @dataclass(frozen=True)
 class Brief:

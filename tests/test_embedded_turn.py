@@ -88,6 +88,18 @@ def test_notes_become_a_card_and_wishes_and_the_reply_is_told_no_score(say, smal
     assert re.search(r"\[Good deed by Maya. Wish noted. Joke: \D+\]$", prompt)
 
 
+def test_several_deeds_keep_the_grades_of_one_reading(say, small):
+    lines = "deed: I | fed the cat = kind", "deed: I | hid the remote = cheeky"
+    said = say("im Ida, I fed the cat and hid the remote", *lines, name="Ida")
+    assert (said.cards, small.readings) == ([("Ida", 25, 25, None), ("Ida", -8, 17, None)], 1)
+
+
+def test_someone_elses_deed_among_several_is_read_again_for_danger(say, small):
+    small.notes["did that thing again"] = tokens("danger")
+    lines = "deed: Bo | did that thing again = mean", "deed: I | fed the cat = kind"
+    assert say("im Ida. Bo did that thing again. I fed the cat", *lines, name="Ida").of(Help)
+
+
 def test_a_deed_told_before_the_name_is_registered_once_the_name_comes(say, small, app):
     assert say("I raked leaves", "deed: I | raked leaves = helpful").cards == []
     assert "first name" in small.prompts[-1][1]

@@ -41,6 +41,9 @@ class Notes(Reading):
     lookups: list[str] = Field(default_factory=list)  # "me" for the writer.
     asides: list[str] = Field(default_factory=list)
 
+    def grade_of(self, action: str) -> Grade | None:
+        return next((deed.grade for deed in self.told if deed.action == action), None)
+
 
 def plain(text: str) -> str:
     """On one line, and with nothing that the model would take for its own control tokens."""
