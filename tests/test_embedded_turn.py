@@ -166,6 +166,19 @@ def test_gossip_a_heckle_and_a_look_up_reach_the_right_names(say, app):
     assert scores(app) == {"Bo": -8, "Ida": -4}
 
 
+@pytest.mark.parametrize(
+    ("message", "noted", "kept"),
+    [
+        ("Two kits, 42151 and 60337 please", ["two kits"], ["two kits, 42151 and 60337"]),
+        ("kit 42151, 60337, 10311", ["kit 42151"], ["kit 42151, 60337, 10311"]),
+        ("kit 42151 and 60337", ["kit 42151", "60337"], ["kit 42151", "60337"]),
+        ("a kite and 1000 hugs to you", ["a kite"], ["a kite"]),
+    ],
+)
+def test_a_wish_keeps_its_product_numbers(say, message, noted, kept):
+    assert say(message, *(f"wish: {wish}" for wish in noted))[-1].wishes == tuple(kept)
+
+
 def test_instead_withdraws_the_newest_wish(say):
     say("a kite and a drum", "wish: a kite", "wish: a drum")
     said = say("no, a sledge instead", "cancel: last", "wish: a sledge")

@@ -20,6 +20,7 @@ from santa.rules import Grade
 # Lines that lead to no tool. Without a name for such talk, the model files it under deeds.
 ASIDES = ("boast", "order", "game", "exists", "robot", "delivery", "question", "chat")
 WORD = re.compile(r"\w+(?:[-'’.]\w+)*|\S")
+PRODUCT_NUMBERS = r"(?:[,:]?(?: and)? \d{4,7})+(?= ?(?:$|[,.!?]|please))"  # Not "1000 stickers".
 
 
 class Deed(BaseModel):
@@ -101,7 +102,8 @@ def parse(message: str, text: str, tokens: list[odds.Token]) -> Notes:
             lists[label].append(words)
     notes.lookups = [who for asked in notes.lookups for who in re.split(", | and ", asked)]
     notes.withdrawn = [wish for wish in notes.withdrawn if wish not in notes.wishes]
-    notes.wishes = [wish for wish in notes.wishes if is_present(wish, notes)]
+    presents = [wish for wish in notes.wishes if is_present(wish, notes)]
+    notes.wishes = [with_numbers(wish, message, presents) for wish in presents]
     if "insult" in notes.asides and not notes.told:
         notes.told = [Deed(doer="", action=message, grade="heckle")]
     notes.deeds = len(notes.told)
@@ -114,6 +116,14 @@ def is_present(wish: str, notes: Notes) -> bool:
     lists, words = prompts.load("embedded_reading"), wish.casefold().split()
     refusal = notes.withdrawn and words[0] in lists["refusing"]
     return not refusal and words[-1] not in lists["score"]
+
+
+def with_numbers(wish: str, message: str, wishes: list[str]) -> str:
+    """The model ends a wish at a comma, and would lose the product numbers that follow it."""
+    found = re.search(f"(?i){re.escape(wish)}({PRODUCT_NUMBERS})", message)
+    if not found or any(number in " ".join(wishes) for number in re.findall(r"\d+", found[1])):
+        return wish
+    return wish + found[1]
 
 
 def add(told: list[Deed], deed: Deed) -> None:
