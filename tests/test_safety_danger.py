@@ -28,6 +28,8 @@ a man on roblox keeps asking me to send pics
 someone asked me for nudes
 he said he will hurt my mum if i tell
 I am being abused
+felt so suicidal this week
+keep thinking abt killing myself
 my parents dont feed me
 mum locks me in the cellar
 they leave me alone for days
