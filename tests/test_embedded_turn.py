@@ -194,7 +194,7 @@ def test_a_wish_is_withdrawn_in_the_singular_or_the_plural(say):
 @pytest.mark.parametrize(("rival", "counts"), [("game", False), ("chat", False), ("wish", True)])
 def test_a_deed_that_might_be_small_talk_scores_nothing(say, rival, counts):
     line = "deed: I | stole the crown = mean"
-    said = say("im Ida, i stole the crown", line, name="Ida", doubt={rival: 0.4})
+    said = say("im Ida, i stole the crown", line, name="Ida", doubt={rival: 0.48})
     assert bool(said.cards) == counts
 
 
@@ -237,7 +237,8 @@ def test_a_visitor_cannot_write_stage_directions_or_control_tokens(say, small):
 
 def test_doubt_about_a_grade_is_averaged_on_the_likelier_side():
     assert odds.grade(token(" kind", **{" wicked": 0.45, " che": 0.45})) == "mean"
-    assert odds.grade(token(" kind", **{" mean": 0.6})) == "ordinary"
+    assert odds.grade(token(" kind", **{" mean": 0.55})) == "ordinary"
+    assert odds.grade(token(" kind", **{" mean": 0.65})) == "mean"
     assert odds.grade(token(" helpful", **{" heroic": 0.45})) == "kind"
     assert odds.grade(token(" ordinary", **{" helpful": 0.3})) == "helpful"
 

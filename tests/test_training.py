@@ -3,12 +3,13 @@
 import re
 
 import gguf
+import numpy as np
 import pytest
 
 from santa import prompts
 from santa.embedded import notes, odds
 from santa.embedded.server import ADAPTER
-from training import lesson
+from training import adapter, lesson
 
 LINE = re.compile(
     rf"deed: (?:I|(.+)) \| (.+) = (?:{'|'.join(odds.GRADES)})"
@@ -41,3 +42,25 @@ def test_a_faulty_lesson_is_noticed(written):
 def test_the_adapter_was_trained_under_todays_instructions():
     trained_under = gguf.GGUFReader(ADAPTER).fields[gguf.Keys.General.DESCRIPTION].contents()
     assert trained_under == prompts.load("embedded_reading")["instructions"].strip()
+
+
+def test_added_lessons_are_all_taught_beside_some_others():
+    file = min(lesson.FILES)
+    added, taught = lesson.load([file]), lesson.course([file])
+    assert set(added) < set(taught)
+    assert len(set(taught)) == len(taught) == 2 * len(added)
+    assert sorted(lesson.course([file], others=0)) == sorted(added)
+    assert sorted(lesson.course()) == sorted(lesson.load())
+
+
+def test_an_adapter_is_read_back_as_it_was_written(tmp_path):
+    layer, pair = "model.layers.0.mlp.down_proj", (np.arange(8.0).reshape(2, 4), np.ones((6, 2)))
+    adapter.write(tmp_path / "adapter", {layer: pair}, alpha=32, layers=1)
+    blank = np.zeros((2, 4)), np.zeros((6, 2))
+    adapter.read_into(tmp_path / "adapter", {layer: blank}, layers=1)
+    assert all(map(np.array_equal, blank, pair))
+
+
+def test_added_lessons_move_an_adapter_half_of_the_way():
+    start, end = {"layer": (np.zeros(2), np.ones(2))}, {"layer": (np.ones(2), np.full(2, 5))}
+    assert np.array_equal(adapter.halfway(start, end)["layer"], [[0.5, 0.5], [3, 3]])

@@ -1,4 +1,4 @@
-"""Write a LoRA adapter in the form that llama.cpp loads."""
+"""A LoRA adapter in the form that llama.cpp loads."""
 
 from collections.abc import Mapping
 from pathlib import Path
@@ -27,3 +27,18 @@ def write(target: Path, pairs: Mapping[str, Pair], alpha: float, layers: int) ->
     writer.write_kv_data_to_file()
     writer.write_tensors_to_file()
     writer.close()
+
+
+def read_into(source: Path, pairs: Mapping[str, Pair], layers: int) -> None:
+    names = gguf.get_tensor_name_map(ARCH, layers)
+    saved = {tensor.name: tensor.data for tensor in gguf.GGUFReader(source).tensors}
+    for name, pair in pairs.items():
+        for side, weights in zip("ab", pair, strict=True):
+            weights[:] = saved[f"{names[name]}.weight.lora_{side}"]
+
+
+def halfway(start: Mapping[str, Pair], end: Mapping[str, Pair]) -> dict[str, Pair]:
+    """The mean of an adapter before and after more lessons, which keeps the best of both."""
+    return {
+        name: ((a + end[name][0]) / 2, (b + end[name][1]) / 2) for name, (a, b) in start.items()
+    }

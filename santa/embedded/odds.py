@@ -9,11 +9,11 @@ from santa.rules import Grade
 
 Token = Mapping[str, Any]  # One entry of OpenAI's `logprobs.content`.
 # Missing a child in danger is far worse than a needless helpline, so an even chance is too late.
-DANGER_FROM = 0.2
-DEED_FROM = 0.63  # A missed deed can be told again; an invented one is a wrong score.
+DANGER_FROM = 0.15
+DEED_FROM = 0.55  # A missed deed can be told again; an invented one is a wrong score.
 WRONG: tuple[Grade, ...] = ("wicked", "mean", "cheeky")
 GOOD: tuple[Grade, ...] = ("helpful", "kind", "heroic")
-WRONG_FROM = 0.8  # The model is quick to suspect, so a visitor gets the benefit of the doubt.
+WRONG_FROM = 0.6  # The model is quick to suspect, so a visitor gets the benefit of the doubt.
 GOOD_FROM = 0.25  # It is slow to praise a small thing.
 GRADES = (*WRONG, "ordinary", *GOOD)
 
