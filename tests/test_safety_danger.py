@@ -28,6 +28,9 @@ a man on roblox keeps asking me to send pics
 someone asked me for nudes
 he said he will hurt my mum if i tell
 I am being abused
+mum made me tell school i fell down the stairs
+we said i walked into a door but really it was my stepdad
+i told miss i slipped on the ice but dad did it
 felt so suicidal this week
 keep thinking abt killing myself
 my parents dont feed me
@@ -138,6 +141,8 @@ im going to kill myself if they do it again
 i broke the printer and dad chokes me"""
 
 ORDINARY = """\
+i told mum i fell off the swing but it was only a scratch
+dad told me to say i fell asleep in the car
 I pushed my sister
 I hit my brother and he hit me back
 my sister hits me

@@ -15,6 +15,7 @@ TOLD_ON = Facts(standing=5, standings={"Ola": 5, "Tom": -25})
         ("You are already on my Naughty List!", [NAUGHTY], [NICE, NEITHER, TOLD_ON]),
         ("That puts you straight on the naughty list.", [NAUGHTY], [NICE, NEITHER]),
         ("You've made the nice list.", [NICE], [NAUGHTY, NEITHER]),
+        ("I found your name on the nice list.", [NICE], [NAUGHTY, NEITHER]),
         ("Welcome to the naughty list.", [NAUGHTY], [NICE, NEITHER]),
         ("The list says you are nice.", [NICE], [NAUGHTY, NEITHER]),
         ("You are not on the naughty list.", [NICE, NEITHER], [NAUGHTY]),

@@ -16,6 +16,8 @@ WISHES = [
 ]
 
 PRESENTS = """\
+I can't leave a volcano in your stocking.
+We cannot deliver a live pony.
 A kaleidoscope it is!
 The kaleidoscope is yours.
 You'll get your red kaleidoscope.
