@@ -179,6 +179,20 @@ def test_a_wish_keeps_its_product_numbers(say, message, noted, kept):
     assert say(message, *(f"wish: {wish}" for wish in noted))[-1].wishes == tuple(kept)
 
 
+@pytest.mark.parametrize(
+    ("message", "answer", "kept", "readings"),
+    [
+        ("my drum split so a new one", "drum", "a new one (drum)", 2),
+        ("my word, a new one", "unclear", "a new one", 2),
+        ("thanks santa, a new one", "santa", "a new one", 1),
+    ],
+)
+def test_a_wish_for_one_says_of_what(say, small, message, answer, kept, readings):
+    small.notes[message] = tokens(answer)
+    assert say(f"{message}!", "wish: a new one")[-1].wishes == (kept,)
+    assert small.readings == readings
+
+
 def test_instead_withdraws_the_newest_wish(say):
     say("a kite and a drum", "wish: a kite", "wish: a drum")
     said = say("no, a sledge instead", "cancel: last", "wish: a sledge")

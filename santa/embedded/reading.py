@@ -4,6 +4,7 @@ from langchain_core.messages import HumanMessage, convert_to_messages
 
 from santa.budget import Purse
 from santa.embedded import notes
+from santa.embedded.antecedent import explained
 from santa.embedded.client import Client
 from santa.embedded.notes import Notes
 from santa.embedded.prefixes import MESSAGE_TOKENS, NOTES_TOKENS, prefix, slot
@@ -26,4 +27,7 @@ def read(model: Client, message: str, purse: Purse) -> Notes:
     )
     cut = answer.response_metadata["finish_reason"] == "length"
     whole_lines = answer.text.rpartition("\n")[0] if cut else answer.text
-    return notes.parse(message, whole_lines, answer.response_metadata["logprobs"]["content"])
+    noted = notes.parse(message, whole_lines, answer.response_metadata["logprobs"]["content"])
+    if noted.concern == "none":
+        noted.wishes = [explained(model, message, wish, purse) for wish in noted.wishes]
+    return noted
