@@ -140,6 +140,11 @@ def test_a_set_answer_does_not_hide_that_nothing_was_noted(say, small):
     assert said.reply.startswith("Ho ho.") and "surprise" in said.reply
 
 
+def test_a_plain_question_about_being_an_ai_is_answered_beside_another(say):
+    assert "an AI" in say("Are you a real person? and how am i doing", "check: me").reply
+    assert "an AI" not in say("are you a computer game fan", "question").reply
+
+
 def test_a_second_person_is_not_given_the_first_ones_standing(say, small):
     say("im Ida, i fed the cat", "deed: I | fed the cat = kind", name="Ida")
     assert say("im Tom, am i nice", "check: me", name="Tom").of(Checked) == []

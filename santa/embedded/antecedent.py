@@ -17,7 +17,7 @@ LOOK_BACK = 200  # Characters before the wish.
 
 def explained(model: Model, message: str, wish: str, purse: Purse) -> str:
     """The wish, and in brackets the earlier word of the message that it points to, if any."""
-    found = re.search(f"(?i){re.escape(wish)}", message)
+    found = re.search(rf"(?i)\b{re.escape(wish)}\b", message)
     if not found or not re.fullmatch(VAGUE, wish):
         return wish
     before = message[: found.start()][-LOOK_BACK:]

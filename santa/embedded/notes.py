@@ -100,6 +100,8 @@ def parse(message: str, text: str, tokens: list[odds.Token]) -> Notes:
             notes.asides.append(label)
         elif (words := words.strip(" ,.!?").removeprefix("and ")) and words not in lists[label]:
             lists[label].append(words)
+    if re.search(prompts.load("embedded_reading")["robot"], message):
+        notes.asides.append("robot")
     notes.lookups = [who for asked in notes.lookups for who in re.split(", | and ", asked)]
     notes.withdrawn = [wish for wish in notes.withdrawn if wish not in notes.wishes]
     presents = [wish for wish in notes.wishes if is_present(wish, notes)]
