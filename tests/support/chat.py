@@ -2,8 +2,6 @@
 
 import secrets
 
-import sqlalchemy as sa
-
 from santa.events import Failure, Verdict, Words
 from santa.turn import take_turn
 from santa.visit import Visit, recall
@@ -55,5 +53,12 @@ def scores(app):
 
 def everything(app):
     """Every row of every table, checkpoints included, as text."""
-    tables = sa.inspect(app.db.engine).get_table_names()
+    # Through the app, which retries: after a restart, a pooler may still lend a dead connection.
+    listing = (
+        "SELECT tablename FROM pg_tables WHERE schemaname = current_schema()"
+        if app.db.postgres
+        else "SELECT name FROM sqlite_master WHERE type = 'table' AND name NOT LIKE 'sqlite%'"
+    )
+    tables = [table for (table,) in app.db.rows(f"{listing} ORDER BY 1")]
+    assert {"checkpoints", "deeds"} <= set(tables)
     return repr({table: app.db.rows(f"SELECT * FROM {table}") for table in tables})
