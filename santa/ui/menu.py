@@ -5,6 +5,7 @@ import streamlit as st
 from santa.language import languages, say
 from santa.places import Place
 from santa.ui import bridge
+from santa.ui.inert import inert
 
 # Address, module and icon.
 PAGES = {
@@ -55,4 +56,9 @@ def language_switch(language: str) -> None:
         format_func=lambda code: say(code, "page.language"),
         **bridge.choice("language", language),
     )
-    st.caption(say(language, "page.translation_note"))
+    small_print(say(language, "page.translation_note"))
+
+
+def small_print(text: str) -> None:
+    """`st.caption` is too faint to read."""
+    st.markdown(f":small[{inert(text)}]")

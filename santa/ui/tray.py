@@ -68,7 +68,7 @@ class Tray:
             aloud = bridge.chosen("aloud") is True
             st.toggle(say(language, "page.aloud"), aloud, **bridge.choice("aloud", aloud))
             if aloud and not bridge.browser().has_voice:
-                st.caption(say(language, "page.no_voice"))
+                menu.small_print(say(language, "page.no_voice"))
             menu.language_switch(language)
             st.button(
                 say(language, "page.start_over"),
@@ -76,7 +76,7 @@ class Tray:
                 on_click=people.start_over,
                 args=(self.place,),
             )
-            st.caption(say(language, "page.start_over_note"))
+            menu.small_print(say(language, "page.start_over_note"))
             if st.session_state["more"]:
                 self.boards.append(Slot(self._board()))
 

@@ -45,6 +45,11 @@ def test_every_state_fits_and_has_no_serious_fault(server, device, model):
         visitor = device(server.url, width=width)
         expect(visitor.page.get_by_role("radio").first).to_be_visible()
         assert serious_faults(visitor.page) == []
+        visitor.press("More")  # Before there is a chat behind it, which hides contrast from axe.
+        expect(visitor.page.get_by_role("dialog")).to_contain_text("Nicest")
+        assert serious_faults(visitor.page) == []
+        visitor.page.keyboard.press("Escape")
+        expect(visitor.page.get_by_role("dialog")).to_have_count(0)
         visitor.say(f"I'm Maya. I helped Tom. Tom broke a cup. I'd love a {'loo' * 50}ng train")
         visitor.say("DANGER")
         model.scorer.append(Answer(status=401))
