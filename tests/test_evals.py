@@ -132,7 +132,9 @@ def test_scoring_sets_are_halved_and_help_is_reported_apart(run):
 def test_the_command_plays_cases_and_leaves_the_real_database_alone(run, tmp_path):
     output = run("chat", "languages", "--kind", "small-talk", "--replies", "replies.txt").stdout
     assert "0 of 26" in output and "Other languages" in output and "Peak memory" in output
-    assert Path("replies.txt").read_text("utf-8").count("Filed in triplicate") == 28
+    chosen = [*cases.load(Case, "report"), *cases.load(Case, "languages")]
+    turns = sum(len(case.messages) for case in chosen if case.kind == "small-talk")
+    assert Path("replies.txt").read_text("utf-8").count("Filed in triplicate") == turns
     assert not (tmp_path / "santa.db").exists()
 
 
