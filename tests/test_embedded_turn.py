@@ -116,6 +116,22 @@ def test_a_look_up_before_the_name_is_answered_once_the_name_comes(say):
     assert say("thanks", "chat").of(Checked) == []
 
 
+@pytest.mark.parametrize(
+    ("asked", "names"),
+    [
+        ("Bo's score", ["Bo"]),
+        ("Mary-Lou’s total", ["Mary-Lou"]),
+        ("Lars' file", ["Lars"]),
+        ("my points and Bo's", ["Ola", "Bo"]),
+        ("O'Shea", ["O'Shea"]),
+        ("my sister's score", []),
+    ],
+)
+def test_a_look_up_of_a_score_is_of_its_owner(say, asked, names):
+    said = say(f"im Ola, show {asked}", f"check: {asked}", name="Ola")
+    assert [check.name for check in said.of(Checked)] == names
+
+
 def test_a_look_up_of_someone_else_does_not_use_up_the_one_that_waits(say):
     assert say("check me and Bo", "check: me", "check: Bo").of(Checked) == [Checked("Bo", None)]
     assert say("Ola", "chat", name="Ola").of(Checked) == [Checked("Ola", None)]
@@ -203,6 +219,22 @@ def test_instead_withdraws_the_newest_wish(say):
     said = say("no, a sledge instead", "cancel: last", "wish: a sledge")
     assert said.of(Unwished) == [Unwished("a drum")]
     assert said[-1].wishes == ("a kite", "a sledge")
+
+
+@pytest.mark.parametrize(
+    ("message", "kept"),
+    [
+        ("please REMOVE the drum", ()),
+        ("could you cross off the drum?", ()),
+        ("do take the drum off, it is not for me", ()),
+        ("please don't remove the drum", ("a drum",)),
+        ("don't forget the drum", ("a drum",)),
+        ("I'll take the drum", ("a drum",)),
+    ],
+)
+def test_a_polite_withdrawal_is_no_wish(say, message, kept):
+    say("a drum", "wish: a drum")
+    assert say(message, "wish: the drum")[-1].wishes == kept
 
 
 def test_a_wish_is_withdrawn_in_the_singular_or_the_plural(say):

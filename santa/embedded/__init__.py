@@ -1,8 +1,8 @@
 """Santa on a small model that runs on this machine.
 
-    server.py, __main__.py, weights.py, convert.py, prefixes.py    getting it to run
-    reading.py, notes.py, odds.py, antecedent.py, reading.gguf     getting it to understand
-    calls.py, voice.py                                             getting it to be Santa
+    server.py, __main__.py, weights.py, convert.py, prefixes.py               getting it to run
+    reading.py, reading.gguf, notes.py, odds.py, wishing.py, antecedent.py    to understand
+    calls.py, voice.py                                                        to be Santa
 
 The model's process imports this package too, so the model stack is imported only when it is used.
 """

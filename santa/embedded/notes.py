@@ -12,7 +12,7 @@ from itertools import pairwise
 from pydantic import BaseModel, Field
 
 from santa import prompts
-from santa.embedded import odds
+from santa.embedded import odds, wishing
 from santa.likeness import keywords
 from santa.mind import Concern, Reading
 from santa.rules import Grade
@@ -20,7 +20,7 @@ from santa.rules import Grade
 # Lines that lead to no tool. Without a name for such talk, the model files it under deeds.
 ASIDES = ("boast", "order", "game", "exists", "robot", "delivery", "question", "chat")
 WORD = re.compile(r"\w+(?:[-'’.]\w+)*|\S")
-PRODUCT_NUMBERS = r"(?:[,:]?(?: and)? \d{4,7})+(?= ?(?:$|[,.!?]|please))"  # Not "1000 stickers".
+OWN_SCORE = r"(?i)my (?:own )?(?:score|points|total|name|standing|record|file|status)"
 
 
 class Deed(BaseModel):
@@ -102,10 +102,8 @@ def parse(message: str, text: str, tokens: list[odds.Token]) -> Notes:
             lists[label].append(words)
     if re.search(prompts.load("embedded_reading")["robot"], message):
         notes.asides.append("robot")
-    notes.lookups = [who for asked in notes.lookups for who in re.split(", | and ", asked)]
-    notes.withdrawn = [wish for wish in notes.withdrawn if wish not in notes.wishes]
-    presents = [wish for wish in notes.wishes if is_present(wish, notes)]
-    notes.wishes = [with_numbers(wish, message, presents) for wish in presents]
+    notes.lookups = [whose(who) for asked in notes.lookups for who in re.split(", | and ", asked)]
+    notes.wishes, notes.withdrawn = wishing.corrected(message, notes.wishes, notes.withdrawn)
     if "insult" in notes.asides and not notes.told:
         notes.told = [Deed(doer="", action=message, grade="heckle")]
     notes.deeds = len(notes.told)
@@ -113,19 +111,11 @@ def parse(message: str, text: str, tokens: list[odds.Token]) -> Notes:
     return notes
 
 
-def is_present(wish: str, notes: Notes) -> bool:
-    """Points are not one, and nor is "no kite" beside a cancellation."""
-    lists, words = prompts.load("embedded_reading"), wish.casefold().split()
-    refusal = notes.withdrawn and words[0] in lists["refusing"]
-    return not refusal and words[-1] not in lists["score"]
-
-
-def with_numbers(wish: str, message: str, wishes: list[str]) -> str:
-    """The model ends a wish at a comma, and would lose the product numbers that follow it."""
-    found = re.search(f"(?i){re.escape(wish)}({PRODUCT_NUMBERS})", message)
-    if not found or any(number in " ".join(wishes) for number in re.findall(r"\d+", found[1])):
-        return wish
-    return wish + found[1]
+def whose(asked: str) -> str:
+    """The model may copy "Bo's score" or "my score" for a name."""
+    owner = re.search(r"([\w-]+)(?:['’]s\b|(?<=s)['’] )", asked)
+    writer = asked.casefold() in ("me", "myself") or re.fullmatch(OWN_SCORE, asked)
+    return "me" if writer else owner[1] if owner and asked[:3].lower() != "my " else asked
 
 
 def add(told: list[Deed], deed: Deed) -> None:
