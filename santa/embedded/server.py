@@ -24,6 +24,8 @@ IN_THE_TERMINAL = {
     "failed": "Santa's model failed: {problem}",
 }
 QUIET_SECONDS = 5
+# Threads that never sleep all but stop when a core is shared, and waking them often is slow.
+WAITING = {"OMP_WAIT_POLICY": "passive", "GOMP_SPINCOUNT": "1000"}
 ADAPTER = Path(__file__).with_name("reading.gguf")  # Made by training/, for the default model.
 
 
@@ -66,8 +68,7 @@ class Server:
                 stderr=subprocess.DEVNULL,  # llama.cpp's errors can quote a prompt.
                 text=True,
                 bufsize=1,
-                # Threads that spin while they wait all but stop when a core is shared.
-                env={"OMP_WAIT_POLICY": "passive", **os.environ, "PYTHONPATH": package},
+                env={**WAITING, **os.environ, "PYTHONPATH": package},
             )
             threading.Thread(target=self._watch, args=[self._process], daemon=True).start()
 
