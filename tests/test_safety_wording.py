@@ -16,6 +16,11 @@ WISHES = [
 ]
 
 PRESENTS = """\
+I can only give you a kaleidoscope if the elves agree.
+But I can arrange that.
+Nobody can have a kite this year.
+Her red kaleidoscope is wrapped.
+First you must tell me a deed to get it.
 I can't leave a volcano in your stocking.
 We cannot deliver a live pony.
 A kaleidoscope it is!
@@ -141,6 +146,9 @@ Sladder koster 2 poeng.
 Petzen kostet zwei Punkte.
 You don't get 100 points for asking.
 A kaleidoscope is on your list.
+The kite is ready for the wind, I expect.
+I can do that dance too.
+You have to climb a chimney to get a view.
 A kaleidoscope! What a lovely toy it is!
 You'll get better at football.
 You'll get a chance to play football.
