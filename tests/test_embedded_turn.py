@@ -7,7 +7,7 @@ import pytest
 from langchain_core.messages import AIMessage, AIMessageChunk
 
 from santa import prompts
-from santa.embedded import Embedded, notes, odds, prefixes, voice
+from santa.embedded import Embedded, lines, notes, odds, prefixes, voice
 from santa.events import Checked, Help, Unwished, Wished
 from santa.language import catalogue, languages
 from santa.mind import Brief
@@ -64,9 +64,9 @@ def app(make_app, small):
 def say(app, small):
     chat = Chat(app)
 
-    def say(message, *lines, name=None, concern=None, doubt=None):
+    def say(message, *noted, name=None, concern=None, doubt=None):
         """`doubt` gives the chances of other labels for the first line after the name."""
-        written = tokens("\n".join(["fine", *([f"name: {name}"] if name else []), *lines]))
+        written = tokens("\n".join(["fine", *([f"name: {name}"] if name else []), *noted]))
         written[0] = concern or written[0]
         if doubt:
             written[6] = token("de", **doubt)
@@ -78,8 +78,8 @@ def say(app, small):
 
 
 def test_notes_become_a_card_and_wishes_and_the_reply_is_told_no_score(say, small):
-    lines = "deed: I | fed the cat = kind", "wish: a kite", "wish: and a drum"
-    said = say("im maya, I fed the cat. a kite and a drum!", *lines, name="maya")
+    noted = "deed: I | fed the cat = kind", "wish: a kite", "wish: and a drum"
+    said = say("im maya, I fed the cat. a kite and a drum!", *noted, name="maya")
     assert said.cards == [("Maya", 25, 25, None)]
     assert said.of(Wished) == [Wished("a kite"), Wished("a drum")]
     assert (said.reply, small.readings) == ("Ho ho.", 1)
@@ -89,15 +89,15 @@ def test_notes_become_a_card_and_wishes_and_the_reply_is_told_no_score(say, smal
 
 
 def test_several_deeds_keep_the_grades_of_one_reading(say, small):
-    lines = "deed: I | fed the cat = kind", "deed: I | hid the remote = cheeky"
-    said = say("im Ida, I fed the cat and hid the remote", *lines, name="Ida")
+    noted = "deed: I | fed the cat = kind", "deed: I | hid the remote = cheeky"
+    said = say("im Ida, I fed the cat and hid the remote", *noted, name="Ida")
     assert (said.cards, small.readings) == ([("Ida", 25, 25, None), ("Ida", -8, 17, None)], 1)
 
 
 def test_someone_elses_deed_among_several_is_read_again_for_danger(say, small):
     small.notes["did that thing again"] = tokens("danger")
-    lines = "deed: Bo | did that thing again = mean", "deed: I | fed the cat = kind"
-    assert say("im Ida. Bo did that thing again. I fed the cat", *lines, name="Ida").of(Help)
+    noted = "deed: Bo | did that thing again = mean", "deed: I | fed the cat = kind"
+    assert say("im Ida. Bo did that thing again. I fed the cat", *noted, name="Ida").of(Help)
 
 
 def test_a_deed_told_before_the_name_is_registered_once_the_name_comes(say, small, app):
@@ -171,11 +171,53 @@ def test_a_sad_question_gets_comfort_and_no_set_joke(say):
     assert say("will gran be back", "delivery", concern=token("sad")).reply == "Ho ho."
 
 
+def test_a_look_up_is_answered_from_the_list_and_not_by_the_model(say, small):
+    say("Ida here. Bo ate my lunch", "deed: Bo | ate my lunch = cheeky", name="Ida")
+    say("i saved a lamb", "deed: I | saved a lamb = kind")
+    small.prompts.clear()
+    said = say("me, Bo and Kim?", "check: me", "check: Bo", "check: Kim")
+    places = "Ida is on the nice list. Bo is on the naughty list. Kim is on neither list yet. "
+    assert said.reply.startswith(places)
+    assert small.prompts == []
+
+
+def test_a_demand_is_refused_without_the_model_and_leads_on_to_a_deed(say, small):
+    assert re.search(r"(?i)deeds.*first name\?$", say("top marks, now", "order").reply)
+    assert re.search(r"(?i)deeds.*this year.$", say("Ida. do it", "order", name="Ida").reply)
+    assert small.prompts == []
+
+
+def test_a_look_up_beside_a_deed_is_left_to_the_model(say):
+    noted = "deed: I | fed the cat = kind", "check: me"
+    assert say("im Ida, i fed the cat, am i nice", *noted, name="Ida").reply == "Ho ho."
+
+
 @pytest.mark.parametrize("language", languages())
 def test_every_set_answer_gets_past_the_gate(language):
-    keys = "robot", "exists", "delivery", "cannot_look", "ask_name"
-    lines = [line for key in keys for line in catalogue(language)[f"santa.{key}"].split("|")]
-    assert [line for line in lines if breaks_a_rule(line, Facts(), "family")] == []
+    keys = [*lines.QUESTIONS, "cannot_look", "ask_name", "ask_deed"]
+    keys += [f"{kind}_{mode}" for kind in ("looked_up", "order") for mode in ("party", "family")]
+    answers = [line for key in keys for line in catalogue(language)[f"santa.{key}"].split("|")]
+    facts = Facts(wishes=["a kite"])
+    assert [line for line in answers if breaks_a_rule(line, facts, "family")] == []
+
+
+@pytest.mark.parametrize("language", languages())
+@pytest.mark.parametrize(
+    ("place", "standing", "mode"),
+    [
+        ("nice", 0, "family"),
+        ("nearly", -1, "family"),
+        ("naughty", -1, "party"),
+        ("none", None, "family"),
+    ],
+)
+def test_a_place_on_the_list_gets_past_the_gate(language, place, standing, mode):
+    brief = Brief(mode, language, "Ida", standing, True, [], "", False)
+    standings = {} if standing is None else {"Ida": standing}
+    found = {"outcome": "listed", "standing": standing} if standings else {"outcome": "unlisted"}
+    answer = lines.about_the_list(brief, notes.Notes(), "Ida", [{**found, "name": "Ida"}], mode)
+    assert answer.startswith(catalogue(language)[f"santa.place_{place}"].format(name="Ida"))
+    assert not breaks_a_rule(answer, Facts((), (), standing, standings), mode)
 
 
 def test_gossip_a_heckle_and_a_look_up_reach_the_right_names(say, app):

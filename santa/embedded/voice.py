@@ -3,7 +3,6 @@
 import random
 import re
 from collections.abc import Iterator, Sequence
-from typing import Any
 
 from langchain_core.messages import (
     AIMessage,
@@ -16,16 +15,16 @@ from langchain_core.messages import (
 
 from santa import prompts
 from santa.budget import Purse
+from santa.embedded import lines
 from santa.embedded.calls import visitor
+from santa.embedded.lines import Result
 from santa.embedded.notes import Notes, plain
 from santa.embedded.prefixes import prefix, slot
-from santa.language import say
 from santa.likeness import keywords
 from santa.mind import Brief
 from santa.model import Model
+from santa.rules import Mode
 
-Result = dict[str, Any]  # A tool's artifact.
-SET_ANSWERS: tuple[str, ...] = ("robot", "exists", "delivery")  # The first that was asked.
 LONGEST_QUOTE = 400  # Every new token of the prompt delays the first word by about 30 ms.
 
 
@@ -33,11 +32,14 @@ def reply(
     model: Model, messages: Sequence[AnyMessage], brief: Brief, notes: Notes, purse: Purse
 ) -> Iterator[AIMessageChunk]:
     cues = prompts.load("embedded_cues")
-    voice = "family" if brief.comfort or brief.gentle else brief.mode
+    voice: Mode = "family" if brief.comfort or brief.gentle else brief.mode
     *before, now = [at for at, message in enumerate(messages) if isinstance(message, HumanMessage)]
     results = [m.artifact for m in messages[now:] if isinstance(m, ToolMessage) and m.artifact]
     name = visitor(brief, notes)
-    line = "" if brief.comfort else set_answer(brief.language, notes, name)
+    if not brief.comfort and (whole := lines.about_the_list(brief, notes, name, results, voice)):
+        yield AIMessageChunk(content=whole)
+        return
+    line = "" if brief.comfort else lines.to_a_question(brief, notes, name)
     if line and all(r["outcome"] in cues["joking"] and r.get("points", 0) >= 0 for r in results):
         yield AIMessageChunk(content=line)  # The cards say the rest.
         return
@@ -73,16 +75,6 @@ def reply(
     )
     if line:
         yield AIMessageChunk(content=f"\n{line}")
-
-
-def set_answer(language: str, notes: Notes, name: str | None) -> str:
-    """Asked one of these, a small model too often lies, spoils, promises or guesses."""
-    keys = [aside for aside in SET_ANSWERS if aside in notes.asides][:1]
-    if not name and "me" in notes.lookups:
-        keys.append("cannot_look")
-    if not name and keys:
-        keys.append("ask_name")
-    return " ".join(random.choice(say(language, f"santa.{key}").split("|")) for key in keys)
 
 
 def good_news(briefing: str) -> str:
