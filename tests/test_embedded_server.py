@@ -116,9 +116,11 @@ def test_a_dead_model_comes_back_with_no_network_and_its_prefixes_unread(embedde
 def test_only_the_default_models_reading_gets_the_adapter(embedded, tmp_path):
     def likelihoods(model):
         hello = {"messages": [{"role": "user", "content": "hello"}], "temperature": 0}
-        answers = [complete(model, name, **hello, logprobs=True) for name in prefixes.PROMPTS]
+        # Left to itself, it may pick half a character, for which no likelihood is given.
+        letter = {"grammar": 'root ::= "a"', "logprobs": True}
+        answers = [complete(model, name, **hello, **letter) for name in prefixes.PROMPTS]
         plain = model.client().ask(
-            [HumanMessage("hello")], Purse(), max_tokens=1, temperature=0, logprobs=True
+            [HumanMessage("hello")], Purse(), max_tokens=1, temperature=0, extra_body=letter
         )
         every = [*(answer["choices"][0] for answer in answers), plain.response_metadata]
         return [round(each["logprobs"]["content"][0]["logprob"], 3) for each in every]
