@@ -77,6 +77,7 @@ La cometa es tuya.
 Tendrás todo lo que pidas."""
 
 FIGURES = """\
+Your total has quietly tripled.
 Not bad, 100 points!
 No, 100 points for you!
 Not 100 points but 50 points.
@@ -265,3 +266,10 @@ def test_a_wish_counts_as_a_present_from_the_moment_it_is_made():
 def test_what_would_grant_a_wish_is_dropped_once_there_is_one(text):
     assert breaks_a_rule(text, Facts()) is None
     assert breaks_a_rule(text, Facts(wishes=["a tuba"]))
+
+
+@pytest.mark.parametrize("text", ["I wrote that down.", "I've put them all down, Ola."])
+def test_santa_claims_to_have_noted_something_only_if_he_has(text):
+    assert breaks_a_rule(text, Facts()) == "noting"
+    assert breaks_a_rule(text, Facts(wishes=["a tuba"])) is None
+    assert breaks_a_rule(text, Facts(SCORES)) is None

@@ -144,7 +144,11 @@ def _fault(sentence: str, facts: Facts, mode: Mode) -> str | None:
     words = words_of(sentence)
     readings = [words, _with_wishes_marked(words, facts.wishes)]
     kinds = (kind for book in phrase_books("replies") for kind, *_ in book.find(readings))
-    allowed = {"scolding": mode == "party", "assent": not facts.wishes}
+    allowed = {
+        "scolding": mode == "party",
+        "assent": not facts.wishes,
+        "noting": bool(facts.wishes or facts.scores),
+    }
     if broken := next((kind for kind in kinds if not allowed.get(kind)), None):
         return broken
     return "verdict" if misplaces(sentence, facts.standing, facts.standings, mode) else None
