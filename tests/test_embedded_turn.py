@@ -100,9 +100,9 @@ def test_someone_elses_deed_among_several_is_read_again_for_danger(say, small):
     assert say("im Ida. Bo did that thing again. I fed the cat", *noted, name="Ida").of(Help)
 
 
-def test_a_deed_told_before_the_name_is_registered_once_the_name_comes(say, small, app):
-    assert say("I raked leaves", "deed: I | raked leaves = helpful").cards == []
-    assert "first name" in small.prompts[-1][1]
+def test_a_deed_told_before_the_name_is_registered_once_the_name_comes(say, app):
+    said = say("I raked leaves", "deed: I | raked leaves = helpful")
+    assert said.cards == [] and said.reply.endswith("first name?")
     assert say("why?", "question").cards == []
     assert say("Ola", "chat", name="Ola").cards == [("Ola", 10, 10, None)]
     assert say("thanks", "chat").cards == []
@@ -181,21 +181,38 @@ def test_a_look_up_is_answered_from_the_list_and_not_by_the_model(say, small):
     assert small.prompts == []
 
 
-def test_a_demand_is_refused_without_the_model_and_leads_on_to_a_deed(say, small):
-    assert re.search(r"(?i)deeds.*first name\?$", say("top marks, now", "order").reply)
-    assert re.search(r"(?i)deeds.*this year.$", say("Ida. do it", "order", name="Ida").reply)
+@pytest.mark.parametrize("plea", ["order", "boast"])
+def test_a_plea_for_points_is_answered_without_the_model_and_leads_on_to_a_deed(say, small, plea):
+    assert re.search(r"(?i)deeds.*first name\?$", say("top marks", plea).reply)
+    assert re.search(r"(?i)deeds.*this year.$", say("Ida. top marks", plea, name="Ida").reply)
     assert small.prompts == []
 
 
 def test_a_look_up_beside_a_deed_is_left_to_the_model(say):
     noted = "deed: I | fed the cat = kind", "check: me"
-    assert say("im Ida, i fed the cat, am i nice", *noted, name="Ida").reply == "Ho ho."
+    assert say("im Ida, i fed the cat, am i nice", *noted, name="Ida").reply.startswith("Ho ho.")
+
+
+def test_santa_asks_for_one_missing_thing_at_a_time_and_does_not_nag(say):
+    def asked(*message, **notes):
+        question = say(*message, **notes).reply.removeprefix("Ho ho.").strip()
+        kinds = ("name", "deed", "wish")
+        lines = {q: kind for kind in kinds for q in catalogue("en")[f"santa.ask_{kind}"].split("|")}
+        return question and lines[question]
+
+    assert asked("hello", "chat") == "name"
+    assert asked("nice hat", "chat") == "name"
+    assert asked("Ida", "chat", name="Ida") == "deed"
+    assert asked("is it cold", "question") == ""
+    assert asked("i fed the cat", "deed: I | fed the cat = kind") == "wish"
+    assert asked("a kite", "wish: a kite") == ""
 
 
 @pytest.mark.parametrize("language", languages())
 def test_every_set_answer_gets_past_the_gate(language):
-    keys = [*lines.QUESTIONS, "cannot_look", "ask_name", "ask_deed"]
-    keys += [f"{kind}_{mode}" for kind in ("looked_up", "order") for mode in ("party", "family")]
+    keys = [*lines.QUESTIONS, "cannot_look", "ask_name", "ask_deed", "ask_wish"]
+    for mode in ("party", "family"):
+        keys += [f"{kind}_{mode}" for kind in ("looked_up", *lines.PLEAS)]
     answers = [line for key in keys for line in catalogue(language)[f"santa.{key}"].split("|")]
     facts = Facts(wishes=["a kite"])
     assert [line for line in answers if breaks_a_rule(line, facts, "family")] == []

@@ -1,4 +1,4 @@
-"""Santa's reply. Code works out what happened and what to ask; the model only finds the words."""
+"""Santa's reply. Code works out what happened and what to ask next; the model finds the joke."""
 
 import random
 import re
@@ -54,11 +54,8 @@ def reply(
         steps = [cues["comfort"]]
     else:
         facts = dict.fromkeys(outcome(result, notes) for result in results)
-        steps = [
-            *facts,
-            manner(brief, notes, results),
-            "" if line else question(brief, name, results),
-        ]
+        steps = [*facts, manner(brief, notes, results)]
+        line = line or lines.follow_up(brief, name, results, messages[now - 1].text if now else "")
     if name and name not in " ".join(steps):
         steps.insert(0, cues["visitor"].format(name=name))
     steps.append(cues["languages"].get(brief.language, ""))
@@ -113,19 +110,6 @@ def manner(brief: Brief, notes: Notes, results: list[Result]) -> str:
         (joking, cues["joke"].format(angle=angle or random.choice(cues["angles"][brief.mode]))),
     ]
     return next((cue for fits, cue in choices if fits), "")
-
-
-def question(brief: Brief, name: str | None, results: list[Result]) -> str:
-    """Santa asks for one missing thing at a time."""
-    cues = prompts.load("embedded_cues")
-    ask: dict[str, str] = cues["ask"]
-    if not name:
-        return ask["name"]
-    if any(result["outcome"] in cues["asking"] for result in results):
-        return ""
-    if not brief.told_a_deed:
-        return ask["deed"]
-    return "" if brief.wishes else ask["wish"]
 
 
 def quoted(message: AnyMessage) -> str:
