@@ -38,6 +38,7 @@ class SmallModel:
         return AIMessage("".join(each["token"] for each in written), response_metadata=about)
 
     def stream(self, messages, _purse, extra_body, **_):
+        self.before = messages[-2].text
         self.prompts.append((prefixes.PROMPTS[extra_body["id_slot"]], messages[-1].text))
         yield AIMessageChunk(content="Ho ho.")
 
@@ -191,6 +192,15 @@ def test_a_plea_for_points_is_answered_without_the_model_and_leads_on_to_a_deed(
 def test_a_look_up_beside_a_deed_is_left_to_the_model(say):
     noted = "deed: I | fed the cat = kind", "check: me"
     assert say("im Ida, i fed the cat, am i nice", *noted, name="Ida").reply.startswith("Ho ho.")
+
+
+def test_a_short_answer_is_read_with_the_last_reply_unless_it_is_a_name(say, small):
+    last = say("hello", "chat").reply
+    say("Ida", "chat", name="Ida")
+    assert small.before.split() != last.split()
+    last = say("is it cold up there", "question").reply
+    say("really?", "question")
+    assert small.before.split() == last.split()
 
 
 def test_santa_asks_for_one_missing_thing_at_a_time_and_does_not_nag(say):

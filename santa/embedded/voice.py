@@ -46,7 +46,8 @@ def reply(
 
     prompt = convert_to_messages(prefix(voice))
     said = quoted(messages[now])
-    if before and not results and len(said.split()) <= 3:  # "Yes" means nothing by itself.
+    # "Yes" means nothing by itself. A name does, and the model would only repeat its last joke.
+    if before and not results and not notes.speaker and len(said.split()) <= 3:
         prompt += [HumanMessage(quoted(messages[before[-1]])), AIMessage(quoted(messages[now - 1]))]
     if late := [r["action"] for r in results if "action" in r and not notes.told]:
         said = f"{said}. {plain('. '.join(late))}"  # The deed was told before this name.
