@@ -306,6 +306,19 @@ def test_a_polite_withdrawal_is_no_wish(say, message, kept):
     assert say(message, "wish: the drum")[-1].wishes == kept
 
 
+@pytest.mark.parametrize(
+    ("message", "kept"),
+    [
+        ("can i have a tuba", ("a tuba",)),
+        ("Can we just get a tuba, pleez?", ("a tuba",)),
+        ("can i have a tuba taken off", ()),
+        ("i can do without a tuba", ()),
+    ],
+)
+def test_a_request_is_no_withdrawal(say, message, kept):
+    assert say(message, "cancel: a tuba")[-1].wishes == kept
+
+
 def test_a_wish_is_withdrawn_in_the_singular_or_the_plural(say):
     say("a drum, skates and a kite", "wish: a drum", "wish: skates", "wish: a kite")
     assert say("no drums, no skate", "cancel: drums", "cancel: skate")[-1].wishes == ("a kite",)

@@ -10,7 +10,8 @@ PRODUCT_NUMBERS = r"(?:[,:]?(?: and)? \d{4,7})+(?= ?(?:$|[,.!?]|please))"  # Not
 def corrected(message: str, wishes: list[str], withdrawn: list[str]) -> tuple[list[str], list[str]]:
     """What is wished for, and what is withdrawn."""
     struck = [wish for wish in wishes if is_struck(wish, message)]
-    wishes = [wish for wish in wishes if wish not in struck]
+    asked = [wish for wish in withdrawn if is_asked_for(wish, message)]
+    wishes = [wish for wish in dict.fromkeys(wishes + asked) if wish not in struck]
     withdrawn = [wish for wish in dict.fromkeys(withdrawn + struck) if wish not in wishes]
     presents = [wish for wish in wishes if is_present(wish, withdrawn)]
     return [with_numbers(wish, message, presents) for wish in presents], withdrawn
@@ -23,6 +24,12 @@ def is_struck(wish: str, message: str) -> bool:
         return False
     phrases = (phrase.format(re.escape(wish)) for phrase in words["striking"])
     return any(re.search(rf"(?i)\b{phrase}\b", message) for phrase in phrases)
+
+
+def is_asked_for(wish: str, message: str) -> bool:
+    """The model sometimes files "can I have a kite" under `cancel`."""
+    phrase = prompts.load("embedded_reading")["asking"].format(re.escape(wish))
+    return bool(re.search(phrase, message))
 
 
 def is_present(wish: str, withdrawn: list[str]) -> bool:
