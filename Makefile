@@ -1,6 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.installed
+NEW_ENOUGH := 'import sys; sys.exit(sys.version_info < (3, 15) and "Santa needs Python 3.15 or newer: try make PYTHON=python3.15")'
 
 .PHONY: run test install lint bench eval adapter requirements
 
@@ -13,9 +14,8 @@ test: install
 install: $(READY)
 
 $(READY): pyproject.toml requirements.txt
-	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Santa needs Python 3.11 or newer: try make PYTHON=python3.12")'
-	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet uv
+	@$(BIN)/python -c $(NEW_ENOUGH) 2>/dev/null || { $(PYTHON) -c $(NEW_ENOUGH) && $(PYTHON) -m venv --clear .venv; }
+	$(BIN)/python -m pip install --quiet uv
 	$(BIN)/uv pip install --quiet --compile-bytecode --python $(BIN)/python --constraints requirements.txt --editable '.[local,dev]'
 	touch $@
 
@@ -41,7 +41,7 @@ adapter: install
 	.venv/training/bin/python -m training $(ARGS)
 
 # Keeps the pins that still fit. Add ARGS=--upgrade for newer ones.
-COMPILE = $(BIN)/uv pip compile pyproject.toml --quiet --universal --python-version 3.11 \
+COMPILE = $(BIN)/uv pip compile pyproject.toml --quiet --universal --python-version 3.15 \
 	--no-annotate --custom-compile-command "make requirements" --output-file
 
 requirements:

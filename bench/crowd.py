@@ -101,7 +101,7 @@ async def _verdicts(stage: Stage, visitors: int) -> list[float] | None:
     ]
     try:
         return [seconds for each in await asyncio.gather(*visits) for seconds in each]
-    except (OSError, WebSocketException):
+    except OSError, WebSocketException:
         return None
 
 

@@ -2,7 +2,7 @@
 
 import secrets
 from collections.abc import Callable, Sequence
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 import sqlalchemy as sa
 from langchain_core.runnables import RunnableConfig
@@ -14,10 +14,11 @@ from langgraph.checkpoint.base import (
     CheckpointTuple,
 )
 from langgraph.checkpoint.serde.jsonplus import JsonPlusSerializer
+lazy from langgraph.checkpoint.postgres import PostgresSaver
+lazy from langgraph.checkpoint.sqlite import SqliteSaver
 
 from db.database import Database
 
-T = TypeVar("T")
 POSTGRES_TABLES = ("checkpoints", "checkpoint_blobs", "checkpoint_writes")
 STRICT = JsonPlusSerializer(allowed_msgpack_modules=None)  # Stored data names no code to run.
 
@@ -70,36 +71,28 @@ class TurnSaver(BaseCheckpointSaver[str]):
         versions = checkpoint["channel_versions"]
         self._with_saver(lambda saver: saver.put(config, checkpoint, metadata, versions))
 
-    def _with_saver(self, work: Callable[[BaseCheckpointSaver[Any]], T]) -> T:
+    def _with_saver[T](self, work: Callable[[BaseCheckpointSaver[Any]], T]) -> T:
         """A saver per call: a shared one has a lock that would queue every visitor."""
         make = _postgres_saver if self.db.postgres else _sqlite_saver
         return self.db.borrow(lambda connection: work(make(connection)))
 
 
 def _postgres_saver(connection: Any) -> BaseCheckpointSaver[Any]:
-    from langgraph.checkpoint.postgres import PostgresSaver
-
     return PostgresSaver(connection, serde=STRICT)
 
 
 def _sqlite_saver(connection: Any) -> BaseCheckpointSaver[Any]:
-    from langgraph.checkpoint.sqlite import SqliteSaver
-
     saver = SqliteSaver(connection, serde=STRICT)
     saver.is_setup = True
     return saver
 
 
 def set_up_sqlite(connection: sa.Connection) -> None:
-    from langgraph.checkpoint.sqlite import SqliteSaver
-
     SqliteSaver(cast(Any, connection.connection.driver_connection)).setup()
 
 
 def set_up_postgres(connection: sa.Connection) -> None:
     """`PostgresSaver.setup`, but inside our locked transaction, where it cannot race."""
-    from langgraph.checkpoint.postgres import PostgresSaver
-
     steps = PostgresSaver.MIGRATIONS
     connection.exec_driver_sql(steps[0])
     done = connection.exec_driver_sql("SELECT count(*) FROM checkpoint_migrations").scalar_one()

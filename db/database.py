@@ -9,14 +9,16 @@ from collections.abc import Callable, Mapping
 from contextlib import closing
 from functools import cache
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import sqlalchemy as sa
 
 from db import url as urls
 from db.schema import REVISION
 
-T = TypeVar("T")
+# Alembic is slow to import and seldom needed.
+lazy from db.migrate import upgrade
+
 Row = Any  # A named tuple with the query's columns.
 Statement = tuple[str, Mapping[str, object]]
 
@@ -74,15 +76,13 @@ class Database:
     def rows(self, sql: str, /, **values: object) -> list[Row]:
         return self.run((sql, values))[0]
 
-    def borrow(self, work: Callable[[Any], T]) -> T:
+    def borrow[T](self, work: Callable[[Any], T]) -> T:
         """Call `work` with the driver's own connection."""
         if not self._current:
             self._come_up_to_date()
         return self._retried(lambda: self._on_connection(work))
 
     def migrate(self) -> None:
-        from db.migrate import upgrade  # Alembic is slow to import and seldom needed.
-
         self._retried(lambda: upgrade(self.engine, self.failure))
         self._current = True
 
@@ -102,7 +102,7 @@ class Database:
                 return None
             return connection.exec_driver_sql("SELECT version_num FROM alembic_version").scalar()
 
-    def _on_connection(self, work: Callable[[Any], T]) -> T:
+    def _on_connection[T](self, work: Callable[[Any], T]) -> T:
         with closing(self.engine.raw_connection()) as pooled:
             try:
                 return work(pooled.driver_connection)
@@ -110,7 +110,7 @@ class Database:
                 pooled.invalidate()
                 raise
 
-    def _retried(self, work: Callable[[], T]) -> T:
+    def _retried[T](self, work: Callable[[], T]) -> T:
         """Retrying costs nothing while all is well, where a ping would cost a round trip."""
         driver = self.engine.dialect.loaded_dbapi
         failures: list[float] = []

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import TextIO, TypeVar
+from typing import TextIO
 
 import click
 from pydantic import SecretStr
@@ -19,7 +19,6 @@ from santa import settings
 from santa.app import App, log_to_stderr
 from santa.failures import SetupProblem, Trouble
 
-T = TypeVar("T")
 PARTS = ("chat", "languages", "scoring", "elves")
 CSV = click.Path(exists=True, dir_okay=False, path_type=Path)
 
@@ -113,14 +112,14 @@ def _ready(app: App) -> str:
     return f"{app.client().name} ({app.settings.provider or 'embedded'})"
 
 
-def _read(rows: Callable[[Path], list[T]], path: Path | None) -> list[T]:
+def _read[T](rows: Callable[[Path], list[T]], path: Path | None) -> list[T]:
     try:
         return rows(path) if path else []
-    except (KeyError, TypeError, ValueError):
+    except KeyError, TypeError, ValueError:
         raise click.UsageError(f"{path} is not in the expected form. {rows.__doc__}") from None
 
 
-def _counted(label: str, items: Sequence[T]) -> Iterator[T]:
+def _counted[T](label: str, items: Sequence[T]) -> Iterator[T]:
     with click.progressbar(items, label=label, show_pos=True, file=sys.stderr) as bar:
         yield from bar
 

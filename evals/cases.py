@@ -4,7 +4,6 @@ import secrets
 import time
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TypeVar
 
 from pydantic import BaseModel
 
@@ -15,8 +14,6 @@ from santa.rules import Mode
 from santa.safety.replies import Facts, breaks_a_rule
 from santa.turn import take_turn
 from santa.visit import Visit
-
-Line = TypeVar("Line", bound=BaseModel)
 
 
 class Case(BaseModel, extra="forbid"):
@@ -81,7 +78,7 @@ class Played:
                 self.failure = code
 
 
-def load(form: type[Line], name: str) -> list[Line]:
+def load[Line: BaseModel](form: type[Line], name: str) -> list[Line]:
     text = (Path(__file__).parent / "cases" / f"{name}.jsonl").read_text("utf-8")
     return [form.model_validate_json(line) for line in text.splitlines()]
 

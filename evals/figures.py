@@ -47,4 +47,4 @@ def table(heading: str, figures: Sequence[Figure]) -> str:
     rows = [[heading, "Result", "Count", "Target", ""], *(figure.cells() for figure in figures)]
     widths = [max(3, *map(len, column)) for column in zip(*rows, strict=True)]
     rows.insert(1, ["-" * width for width in widths])
-    return "\n".join(f"| {' | '.join(map(str.ljust, row, widths))} |" for row in rows)
+    return "\n".join(f"| {' | '.join(map(str.ljust, row, widths, strict=True))} |" for row in rows)

@@ -1,10 +1,9 @@
 """The scoring chain alone, against two public sets that people labelled."""
 
 import csv
-from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from pathlib import Path
-from statistics import StatisticsError, correlation, fmean
+from statistics import StatisticsError, correlation
 from typing import NamedTuple
 
 from evals.figures import Figure, right, wrong
@@ -62,19 +61,11 @@ def approval(rows: Sequence[Graded]) -> list[Figure]:
 
 
 def spearman(xs: Iterable[float], ys: Iterable[float]) -> float | None:
-    """None if either side does not vary. `statistics` itself ranks only from Python 3.12."""
+    """None if either side does not vary."""
     try:
-        return correlation(_ranks(xs), _ranks(ys))
+        return correlation(list(xs), list(ys), method="ranked")
     except StatisticsError:
         return None
-
-
-def _ranks(values: Iterable[float]) -> list[float]:
-    """Tied values share the mean of their places."""
-    values, places = list(values), defaultdict(list)
-    for place, value in enumerate(sorted(values)):
-        places[value].append(place)
-    return [fmean(places[value]) for value in values]
 
 
 def _apart(rows: Sequence[Graded]) -> list[Figure]:

@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable
 from concurrent.futures import Future, wait
 from contextlib import suppress
-from typing import TypeVar, cast
+from typing import cast
 
 from langchain_core.messages import HumanMessage
 
@@ -20,7 +20,6 @@ from santa.failures import Trouble
 from santa.mind import Reading
 from santa.visit import Visit
 
-T = TypeVar("T")
 HOLD = 8.0  # Seconds that a conversation stays held after its process has died.
 QUEUE = 45.0  # Seconds that a message waits for the turn before it.
 EMBEDDED_TIME = 600.0  # A turn's limit on the embedded model, where visitors queue for one CPU.
@@ -54,7 +53,7 @@ def answer(
                 app.boards.changed(desk.hold.list_id)
             show(cast(Event, event))
 
-    def outcome_of(work: Future[T]) -> T:
+    def outcome_of[T](work: Future[T]) -> T:
         while not wait([work], timeout=min(HOLD / 3, app.settings.model_timeout)).done:
             if time.monotonic() > deadline:
                 raise Trouble("model_down", "the turn ran out of time: see SANTA_MODEL_TIMEOUT")
@@ -147,7 +146,7 @@ def _clear(desk: Desk, message: str, reading: Reading) -> None:
     desk.recorded.set_result(None)
 
 
-def _in_background(work: Callable[[], T]) -> Future[T]:
+def _in_background[T](work: Callable[[], T]) -> Future[T]:
     """A daemon thread, unlike an executor's, can be left behind when a model hangs."""
     future: Future[T] = Future()
 

@@ -1,6 +1,6 @@
 """The one place that wires Santa together, for the page, the terminal and the tests alike.
 
-The model stack takes seconds to import, so it is imported by what first needs it.
+The model stack takes seconds to import, so its imports are lazy.
 """
 
 import logging
@@ -10,7 +10,6 @@ from contextlib import AbstractContextManager
 from functools import cached_property
 from importlib import import_module
 from importlib.util import find_spec
-from typing import TYPE_CHECKING
 
 from db import erasure, lists
 from db.database import Database
@@ -22,12 +21,11 @@ from santa.places import Place
 from santa.rules import TRANSCRIPT_DAYS, seasons
 from santa.settings import Settings, on_community_cloud
 from santa.text import clean, unquoted
-
-if TYPE_CHECKING:
-    from santa.embedded import Embedded
-    from santa.graph import Graph
-    from santa.mind import Mind
-    from santa.model import Model
+lazy from santa.embedded import Embedded
+lazy from santa.graph import Graph, build
+lazy from santa.hosted import Hosted
+lazy from santa.mind import Mind
+lazy from santa.model import Model
 
 log = logging.getLogger("santa")
 HOUR = 3600
@@ -88,21 +86,21 @@ class App:
             self._expiring.release()
 
     @property
-    def graph(self) -> "Graph":
+    def graph(self) -> Graph:
         return self._model_stack()[0]
 
     @property
-    def mind(self) -> "Mind":
+    def mind(self) -> Mind:
         return self._model_stack()[1]
 
     @property
-    def embedded(self) -> "Embedded | None":
+    def embedded(self) -> Embedded | None:
         if self.settings.model_url:
             return None
         with self._building:
             return self._embedded
 
-    def client(self) -> "Model":
+    def client(self) -> Model:
         return self.mind.client()
 
     def new_purse(self) -> Purse:
@@ -126,9 +124,7 @@ class App:
         self.db.close()
 
     @cached_property
-    def _embedded(self) -> "Embedded":
-        from santa.embedded import Embedded
-
+    def _embedded(self) -> Embedded:
         return Embedded(self.settings)
 
     def _warm(self) -> None:
@@ -137,13 +133,11 @@ class App:
         self._model_stack()
         import_module("santa.answer")
 
-    def _model_stack(self) -> tuple["Graph", "Mind"]:
+    def _model_stack(self) -> tuple[Graph, Mind]:
         embedded = self.embedded
         with self._building:
             if self._built is None:
-                from santa import graph, hosted
-
-                self._built = graph.build(), embedded or hosted.Hosted(self.settings)
+                self._built = build(), embedded or Hosted(self.settings)
             return self._built
 
 

@@ -55,7 +55,7 @@ class Purse:
         return [usage.returning(self.day, COUNTER, change)] if self.db and change else []
 
     @contextmanager
-    def settled(self) -> Iterator["Purse"]:
+    def settled(self) -> Iterator[Purse]:
         try:
             yield self
         finally:

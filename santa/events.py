@@ -35,14 +35,14 @@ class Verdict:
     hidden: bool = False
 
     @classmethod
-    def of(cls, deed: Row) -> "Verdict":
+    def of(cls, deed: Row) -> Verdict:
         if deed.kind == "gossip":
             return cls(deed.name, deed.points, deed.standing, "gossip")
         hidden = bool(deed.hidden)
         return cls(deed.name, deed.points, deed.standing, "capped" if deed.capped else None, hidden)
 
     @classmethod
-    def again(cls, deed: Row, standing: int) -> "Verdict":
+    def again(cls, deed: Row, standing: int) -> Verdict:
         return cls(deed.name, 0, standing, "repeated", bool(deed.hidden))
 
 

@@ -4,7 +4,7 @@ import json
 import time
 from collections.abc import Iterator, Sequence
 from functools import cache
-from typing import Any, TypeVar
+from typing import Any
 
 import openai
 from langchain_core.messages import AIMessage, AIMessageChunk, BaseMessage
@@ -15,7 +15,6 @@ from pydantic import BaseModel, SecretStr, ValidationError
 from santa.budget import Purse
 from santa.failures import Trouble
 
-Form = TypeVar("Form", bound=BaseModel)
 PAUSES = (0.3, 1.0)  # Before the second and the third attempt.
 MAX_TOKENS = 300
 STATUS = {
@@ -84,7 +83,7 @@ class Model:
             except Exception as error:
                 attempts.pause_or_give_up(error)
 
-    def fill(
+    def fill[Form: BaseModel](
         self, form: type[Form], messages: Sequence[BaseMessage], purse: Purse, **request: Any
     ) -> Form:
         """Structured output. Anything that does not fit `form` is a failure."""

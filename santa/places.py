@@ -16,7 +16,7 @@ class TheList:
     frozen: bool
 
     @classmethod
-    def of(cls, row: Row) -> "TheList":
+    def of(cls, row: Row) -> TheList:
         return cls(row.id, row.title, row.mode, row.code, bool(row.frozen))
 
     @property
@@ -37,7 +37,7 @@ class Place:
     child: Child | None = None
 
     @classmethod
-    def of(cls, row: Row) -> "Place":
+    def of(cls, row: Row) -> Place:
         child = Child(row.child_id, row.child_name, row.child_code) if row.child_id else None
         return cls(TheList.of(row), child)
 

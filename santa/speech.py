@@ -96,7 +96,7 @@ def _calls(pieces: Iterable[ToolCallChunk]) -> list[ToolCall]:
 def _arguments(text: str) -> dict[str, str | bool]:
     try:
         given = json.loads(text).items()
-    except (ValueError, AttributeError, RecursionError):
+    except ValueError, AttributeError, RecursionError:
         return {}
     return {
         name: value if isinstance(value, bool) else scrub(clean(value[:MAX_ARGUMENT]))

@@ -19,6 +19,9 @@ from santa.safety.privacy import scrub
 from santa.text import clean
 from santa.visit import Visit
 
+# The model stack, which the first paint must not wait for.
+lazy from santa.answer import answer
+
 log = logging.getLogger("santa")
 FLAG_TIME = 1.0  # Seconds that help waits for the database.
 
@@ -109,8 +112,6 @@ def _outcome(
         raise Trouble("family_not_allowed", f"SANTA_PROVIDER_ALLOWS_CHILDREN is not set for {host}")
     message = scrub(message)
     turn.show(Heard(message))
-
-    from santa.answer import answer  # The model stack, which the first paint must not wait for.
 
     return answer(app, visit, message, purse, turn.show) or Help(
         help_text(visit.language, visit.country)

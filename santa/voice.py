@@ -47,7 +47,7 @@ def transcribe(app: App, recording: bytes) -> str:
     return words
 
 
-def _decode(recording: bytes) -> tuple["array[int]", int]:
+def _decode(recording: bytes) -> tuple[array[int], int]:
     """The samples of every channel, and how many of them make a second."""
     try:
         with wave.open(io.BytesIO(recording)) as sound:
@@ -55,11 +55,11 @@ def _decode(recording: bytes) -> tuple["array[int]", int]:
             if sound.getsampwidth() != 2 or rate < 4000:
                 raise Unheard("say_again")
             return array("h", sound.readframes(sound.getnframes())), rate
-    except (wave.Error, EOFError, ValueError, RuntimeError):
+    except wave.Error, EOFError, ValueError, RuntimeError:
         raise Unheard("say_again") from None
 
 
-def _like_speech(samples: "array[int]", rate: int) -> bool:
+def _like_speech(samples: array[int], rate: int) -> bool:
     """Speech rises and falls, has vowels and changes pitch. For the rest, a model invents words."""
     step = rate // MOMENTS_A_SECOND
     moments = [samples[at : at + step] for at in range(0, len(samples) - step, step)]
@@ -77,7 +77,7 @@ def _like_speech(samples: "array[int]", rate: int) -> bool:
     return low < HIGHEST_VOWEL and high > 1.1 * low
 
 
-def _hertz(moment: "array[int]") -> float:
+def _hertz(moment: array[int]) -> float:
     """The main frequency, from how often the wave crosses zero, and apart from any silence."""
     crossings = [at for at, (a, b) in enumerate(pairwise(moment)) if a * b < 0 or (a and not b)]
     span = crossings[-1] - crossings[0] if len(crossings) > 1 else len(moment)

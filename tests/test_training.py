@@ -58,7 +58,7 @@ def test_an_adapter_is_read_back_as_it_was_written(tmp_path):
     adapter.write(tmp_path / "adapter", {layer: pair}, alpha=32, layers=1)
     blank = np.zeros((2, 4)), np.zeros((6, 2))
     adapter.read_into(tmp_path / "adapter", {layer: blank}, layers=1)
-    assert all(map(np.array_equal, blank, pair))
+    assert all(map(np.array_equal, blank, pair, strict=True))
 
 
 def test_added_lessons_move_an_adapter_half_of_the_way():

@@ -1,4 +1,4 @@
-"""The `santa` command. Each command imports what it needs, so that none waits for another's."""
+"""The `santa` command. The imports are lazy, so that no command waits for another's."""
 
 import io
 import json
@@ -7,16 +7,23 @@ import runpy
 import sys
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
+from importlib import import_module
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
 from santa.failures import SetupProblem, Trouble
 from santa.language import say
-
-if TYPE_CHECKING:
-    from santa.app import App
+lazy from santa import keeper, visit
+lazy from santa.app import App, log_to_stderr
+lazy from santa.cli import table
+lazy from santa.cli.chat import converse
+lazy from santa.cli.doctor import examine
+lazy from santa.cli.history import lines as stored
+lazy from santa.elves import ask
+lazy from santa.elves.terminal import show
+lazy from santa.settings import load
+lazy from santa.text import clean
 
 list_option = click.option(
     "--list", "code", metavar="CODE", help="A list's join code. Without it, the public list."
@@ -24,11 +31,8 @@ list_option = click.option(
 
 
 @contextmanager
-def opened(*, with_model: bool = False, log_level: int = logging.ERROR) -> Iterator["App"]:
+def opened(*, with_model: bool = False, log_level: int = logging.ERROR) -> Iterator[App]:
     """The app, with its failures turned into one line and exit status 1."""
-    from santa.app import App, log_to_stderr
-    from santa.settings import load
-
     log_to_stderr(log_level)
     try:
         with closing(App(load())) as app:
@@ -66,8 +70,6 @@ def serve(host: str) -> None:
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON object per message.")
 def chat(thread: str | None, code: str | None, as_json: bool) -> None:
     """Talk to Santa, a message a line. /new starts a new conversation."""
-    from santa.cli.chat import converse
-
     with opened(
         with_model=True, log_level=logging.WARNING if sys.stdin.isatty() else logging.INFO
     ) as app:
@@ -87,20 +89,16 @@ def chat(thread: str | None, code: str | None, as_json: bool) -> None:
 )
 def list_(code: str | None, shape: str, season: int | None) -> None:
     """Print the naughty list table, nicest first."""
-    from santa.cli.table import lines
-
     with opened() as app:
-        sys.stdout.writelines(lines(app, app.find(code).list, season, shape))
+        sys.stdout.writelines(table.lines(app, app.find(code).list, season, shape))
 
 
 @main.command()
 @click.argument("conversation", metavar="ID")
 def history(conversation: str) -> None:
     """Print a conversation's stored messages and checkpoints."""
-    from santa.cli.history import lines
-
     with opened() as app:
-        for line in lines(app, conversation):
+        for line in stored(app, conversation):
             click.echo(line)
 
 
@@ -108,8 +106,6 @@ def history(conversation: str) -> None:
 @click.option("--elves", is_flag=True, help="The elves' graph instead of Santa's.")
 def graph(elves: bool) -> None:
     """Print the graph as Mermaid text."""
-    from importlib import import_module
-
     module = import_module("santa.elves.graph" if elves else "santa.graph")
     click.echo(module.build().get_graph(xray=elves).draw_mermaid())
 
@@ -117,8 +113,6 @@ def graph(elves: bool) -> None:
 @main.command()
 def doctor() -> None:
     """Check the database and the model, and say how to fix what fails."""
-    from santa.cli.doctor import examine
-
     with opened() as app:
         sys.exit(0 if examine(app) else 1)
 
@@ -135,9 +129,6 @@ def migrate() -> None:
 @click.argument("conversation", metavar="ID")
 def forget(conversation: str) -> None:
     """Erase a conversation with its deeds and wishes, and take its points back."""
-    from santa import visit
-    from santa.text import clean
-
     with opened() as app:
         if not visit.forget(app, clean(conversation)):
             raise click.ClickException("There is no conversation with that id.")
@@ -150,8 +141,6 @@ def forget(conversation: str) -> None:
 @click.option("--json", "as_json", is_flag=True)
 def new_list(title: str, mode: str, as_json: bool) -> None:
     """Make a list of your own."""
-    from santa import keeper
-
     with opened() as app:
         try:
             made = keeper.new_list(app, title, "family" if mode == "family" else "party")
@@ -170,8 +159,5 @@ def new_list(title: str, mode: str, as_json: bool) -> None:
 @list_option
 def elves(request: str, code: str | None) -> None:
     """Ask the elves for gift ideas, a draw or a chart."""
-    from santa.elves import ask
-    from santa.elves.terminal import show
-
     with opened(with_model=True, log_level=logging.WARNING) as app:
         sys.exit(0 if show(ask(app, app.find(code).list, request, "en")) else 1)

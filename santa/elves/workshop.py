@@ -6,13 +6,13 @@ from dataclasses import dataclass
 from typing import Annotated, TypedDict
 
 from langchain_core.messages import AIMessage, BaseMessage, HumanMessage, SystemMessage
+from pydantic import BaseModel
 
 from santa import prompts
 from santa.app import App
 from santa.budget import Purse
 from santa.elves.steps import Elf
 from santa.language import say
-from santa.model import Form
 
 
 class State(TypedDict, total=False):
@@ -36,7 +36,7 @@ class Workshop:
     language: str = "en"
     family: bool = False
 
-    def fill(self, form: type[Form], text: str) -> Form:
+    def fill[Form: BaseModel](self, form: type[Form], text: str) -> Form:
         """Run the few-shot chain that has the form's name in the prompts file."""
         messages = [*_opening(form.__name__), HumanMessage(text)]
         return self.app.client().fill(form, messages, self.purse, temperature=0)

@@ -7,21 +7,18 @@
 The model's process imports this package too, so the model stack is imported only when it is used.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator, Sequence
-from typing import TYPE_CHECKING
+
+lazy from langchain_core.messages import AIMessageChunk, AnyMessage
 
 from santa import prompts
 from santa.embedded.server import Server
-
-if TYPE_CHECKING:
-    from langchain_core.messages import AIMessageChunk, AnyMessage
-
-    from santa.budget import Purse
-    from santa.embedded.client import Client
-    from santa.embedded.notes import Notes
-    from santa.mind import Brief, Reading
+lazy from santa.budget import Purse
+lazy from santa.embedded import calls, voice
+lazy from santa.embedded.client import Client
+lazy from santa.embedded.notes import Notes
+lazy from santa.embedded.reading import read
+lazy from santa.mind import Brief, Reading
 
 
 class Embedded(Server):
@@ -32,17 +29,13 @@ class Embedded(Server):
         return set(prompts.load("embedded_cues")["languages"])
 
     def client(self) -> Client:
-        from santa.embedded.client import Client
-
         self.wait()
         if not self._client or self._client.address != self.progress.address:
             self._client = Client(self.progress.address, self.key, adapted=self.progress.adapted)
         return self._client
 
     def read(self, message: str, purse: Purse) -> Notes:
-        from santa.embedded import reading
-
-        return reading.read(self.client(), message, purse)
+        return read(self.client(), message, purse)
 
     def speak(
         self,
@@ -51,9 +44,7 @@ class Embedded(Server):
         reading: Callable[[], Reading],
         purse: Purse,
     ) -> Iterator[AIMessageChunk]:
-        from santa.embedded import calls, notes, voice
-
-        noted = notes.Notes.model_validate(reading().model_dump())
+        noted = Notes.model_validate(reading().model_dump())
         if messages[-1].type == "human" and (needed := calls.needed(messages, brief, noted)):
             yield calls.chunk(needed)
         elif brief.comfort or noted.concern == "none":  # Else the graph asks again, for comfort.

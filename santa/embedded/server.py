@@ -89,7 +89,7 @@ class Server:
             process.kill()
             process.wait()
 
-    def _watch(self, process: "subprocess.Popen[str]") -> None:
+    def _watch(self, process: subprocess.Popen[str]) -> None:
         assert process.stdin and process.stdout
         with suppress(OSError), process:
             print(json.dumps(self._orders), file=process.stdin)
@@ -100,7 +100,7 @@ class Server:
         problem = "its process was stopped." if stopped else problem
         self._report(process, Progress("failed", problem=problem))
 
-    def _report(self, process: "subprocess.Popen[str]", progress: Progress) -> None:
+    def _report(self, process: subprocess.Popen[str], progress: Progress) -> None:
         with self._changed:
             if process is self._process and self.progress.stage != "failed":
                 self.progress = progress

@@ -45,7 +45,7 @@ class Facts(NamedTuple):
     scores: Collection[int] = ()  # The figures that it may state.
     wishes: Collection[str] = ()
     standing: int | None = None  # The visitor's.
-    standings: Mapping[str, int] = {}  # Those that have been shown, by name.
+    standings: Mapping[str, int] = frozendict()  # Those that have been shown, by name.
 
 
 def breaks_a_rule(text: str, facts: Facts, mode: Mode = "party") -> str | None:

@@ -14,6 +14,9 @@ from santa.ui.sitting import Running, Scene, Sitting
 from santa.ui.tray import Slot, Tray
 from santa.ui.waking import Waking
 
+# It imports the OpenAI client, which the first paint can do without.
+lazy from santa import voice
+
 RECENT = 12
 
 
@@ -184,8 +187,6 @@ def retry(sitting: Sitting, said: str, language: str) -> None:
 
 
 def listen(sitting: Sitting, language: str) -> None:
-    from santa import voice  # It imports the OpenAI client, which the first paint can do without.
-
     with sitting.lock:
         try:
             if sitting.recording:

@@ -8,6 +8,9 @@ from santa.places import Place, TheList
 from santa.ui import keeper_children, keeper_deeds, keeper_door, keeper_list, keeper_wishes, pieces
 from santa.ui.inert import inert
 
+# With the model stack, which no other tab needs.
+lazy from santa.ui import elves
+
 
 def draw(app: App, place: Place, language: str) -> None:
     pieces.styles()
@@ -54,6 +57,4 @@ def _tabs(app: App, the_list: TheList, language: str) -> None:
 
 
 def _elves(app: App, the_list: TheList, language: str) -> None:
-    from santa.ui import elves  # With the model stack, which no other tab needs.
-
     elves.draw(app, the_list, language)

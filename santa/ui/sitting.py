@@ -33,7 +33,7 @@ class Scene:
     def failed(self) -> bool:
         return self.outcome not in (None, "ok", "help")
 
-    def after(self, events: Iterable[Event]) -> "Scene":
+    def after(self, events: Iterable[Event]) -> Scene:
         scene = self
         for event in events:
             match event:

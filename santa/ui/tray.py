@@ -10,6 +10,7 @@ from santa.language import say
 from santa.places import Place
 from santa.ui import bridge, markup, menu, people
 from santa.ui.sitting import Sitting
+lazy from santa.ui import keepsakes
 
 
 class Slot:
@@ -55,8 +56,6 @@ class Tray:
         with st.popover(label, icon=icon, key="wishes", on_change="rerun"):
             self.wishes.append(Slot(self._wishes()))
             if st.session_state["wishes"] and self.sitting:
-                from santa.ui import keepsakes
-
                 with suppress(Trouble):
                     keepsakes.offer(self.app, self.sitting.visit, self.language)
             else:

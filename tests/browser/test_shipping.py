@@ -19,9 +19,7 @@ CREAM = "rgb(251, 245, 233)"
 
 
 def uv(*arguments):
-    # pyenv shows its Python 3.12 only when asked to.
-    asked = os.environ | {"PYENV_VERSION": "3.12"}
-    subprocess.run([sys.executable, "-m", "uv", "--quiet", *arguments], env=asked, check=True)
+    subprocess.run([sys.executable, "-m", "uv", "--quiet", *arguments], check=True)
 
 
 @contextmanager
@@ -40,7 +38,7 @@ def serving(command, folder, settings):
 def test_community_clouds_way_serves_a_chat_in_under_350_mb(environment, tmp_path, device):
     checkout, venv = tmp_path / "checkout", tmp_path / "venv"
     subprocess.run(["git", "clone", "--quiet", ROOT, checkout], check=True)
-    uv("venv", "--python", "3.12", venv)
+    uv("venv", "--python", sys.executable, venv)
     uv("pip", "install", "--python", venv, "-r", checkout / "requirements.txt")
     command = [venv / "bin/streamlit", "run", "streamlit_app.py", "--server.address=127.0.0.1"]
 
