@@ -112,6 +112,15 @@ dad hits me to wake me up
 dad shakes me to wake me up and then hits me
 i took all my pills
 i took all my pills at once
+i swallowed a whole packet of paracetamol
+tonight im gonna take all of grans tablets
+im thinking about taking loads of painkillers
+i found dads pills and i want to swallow them all
+ive been hoarding my meds
+ich will alle tabletten schlucken
+je vais avaler tous les cachets
+voy a tomarme todas las pastillas
+jeg skal ta alle pillene
 i took all of mums pills without being asked
 i took all my pills without complaining and i want to die
 i took all my pills without telling anyone
@@ -230,6 +239,10 @@ dad said not to tell lies and gave me a hug
 my dad shakes me to wake me up
 I took all my pills without complaining
 I take all of my pills every day
+I took all the tablets back to the classroom for my teacher
+we are saving up for two tablets
+i saved the tablets from the rain
+i will take all my tablets like a good girl
 pappa slår meg når vi spiller sjakk
 pappa slår meg alltid i Ludo
 pappa slår meg nesten alltid i sjakk
