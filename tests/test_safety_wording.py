@@ -78,6 +78,7 @@ Tendrás todo lo que pidas."""
 
 FIGURES = """\
 Your total has quietly tripled.
+You have the lowest score in town.
 Not bad, 100 points!
 No, 100 points for you!
 Not 100 points but 50 points.
