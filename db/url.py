@@ -4,6 +4,7 @@ import re
 from urllib.parse import quote, unquote
 
 from sqlalchemy import URL, make_url
+from sqlalchemy.exc import ArgumentError
 
 # The password runs to the last @ before any options, so that it may hold @, / or ? as it is.
 POSTGRES = re.compile(
@@ -56,7 +57,7 @@ def parse(text: str) -> URL:
         login = "" if user is None else f"{_encoded(user)}:{_encoded(password)}@"
         url = make_url(f"postgresql+psycopg://{login}{rest}")
         (url.host or "").encode("idna")
-    except ValueError:
+    except ArgumentError, ValueError:
         raise ValueError("has a malformed host or port, or no @ before the host") from None
     return url.difference_update_query(FOREIGN_OPTIONS)
 
