@@ -126,7 +126,7 @@ class _Attempts:
         """Returns when it is time for the next try, or raises `Trouble`."""
         if isinstance(error, Trouble):
             raise error
-        status = getattr(error, "status_code", None)
+        status = _refusal(error)
         if status or type(error.__cause__).__name__ == "ConnectError":
             self.purse.correct(self.billed, 0)  # It never reached a model.
         may_pass = status is None or status >= 500 or status in (408, 429)
@@ -137,7 +137,7 @@ class _Attempts:
 
 def cause(error: Exception) -> str:
     """In our own words: a provider's may quote the visitor's message or the key."""
-    if status := getattr(error, "status_code", None):
+    if status := _refusal(error):
         return STATUS.get(status, f"the server failed ({status})")
     if isinstance(error, BadAnswer):
         return str(error)
@@ -146,6 +146,11 @@ def cause(error: Exception) -> str:
     if isinstance(error, openai.APIConnectionError):
         return "the connection failed or was cut: check OPENAI_BASE_URL"
     return f"the answer was not a whole chat completion ({type(error).__name__})"
+
+
+def _refusal(error: Exception) -> int | None:
+    """The HTTP status, if that is the fault. An unreadable answer has one too, and is billed."""
+    return error.status_code if isinstance(error, openai.APIStatusError) else None
 
 
 def _most_tokens(messages: Sequence[BaseMessage], request: dict[str, Any]) -> int:
