@@ -48,6 +48,19 @@ def test_a_reload_draws_each_wish_beside_the_message_that_made_it(app, chat):
     assert [scene.cards for scene in Sitting(app, chat.visit).scenes] == shown
 
 
+def test_a_reread_keeps_the_mark_of_this_tabs_newest_turn_only(app, chat):
+    sitting = Sitting(app, chat.visit)
+    sitting.send(MAYA)
+    list(sitting.running[0].turn)
+    sitting.settle(sitting.running[0])
+    [mark] = [scene.mark for scene in sitting.scenes]
+    sitting.reread()
+    assert mark and [scene.mark for scene in sitting.scenes] == [mark]
+    chat.say("Hello again")
+    sitting.reread()
+    assert [scene.mark for scene in sitting.scenes] == ["", ""]
+
+
 def test_an_empty_message_or_a_mere_visit_stores_and_sends_nothing(app, chat, model):
     assert chat.say(" \n\x00") == []
     assert chat.recall().exchanges == ()

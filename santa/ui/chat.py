@@ -57,6 +57,10 @@ def draw(app: App, place: Place, language: str) -> None:
     if sitting.running or (running and running[0].scene.outcome == "wrong_code"):
         st.rerun()
     last = sitting.scenes[-1] if sitting.scenes else Scene()
+    # This news came while a turn was followed. Help is not stored, so a reread would wipe it.
+    if bridge.news("elsewhere") and last.outcome == "ok":
+        sitting.reread()
+        st.rerun()
     if last.failed and last.said and last.outcome != "too_long":
         with offers.container():
             retry(sitting, last.said, language)
@@ -82,7 +86,7 @@ def sit_down(app: App, place: Place, language: str) -> Sitting | None:
         st.session_state.pop("sitting", None)
         sitting = st.session_state["sitting"] = Sitting(app, visit)
     sitting.visit = visit
-    if bridge.news("elsewhere") and not sitting.running:
+    if not sitting.running and bridge.news("elsewhere"):
         sitting.reread()
     if typed := bridge.news("unanswered"):
         sitting.offer_again(str(typed))

@@ -68,6 +68,7 @@ class Sitting:
     def __init__(self, app: App, visit: Visit) -> None:
         self.app, self.visit = app, visit
         self.lock = threading.RLock()
+        self.scenes: list[Scene] = []
         self.running: list[Running] = []
         self.board: Board | None = None
         self.recording: bytes | None = None
@@ -80,10 +81,14 @@ class Sitting:
         known = recall(self.app, self.visit)
         with self.lock:
             self.name, self.standing, self.wishes = known.name, known.standing, known.wishes
+            last = self.scenes[-1] if self.scenes else Scene()
             self.scenes = [
                 Scene(e.said, e.reply, (*e.cards, *map(Wished, e.wishes)), e.outcome)
                 for e in known.exchanges
             ]
+            # The browser may not have seen the mark yet, and tells the other tabs when it does.
+            if self.scenes and self.scenes[-1].said == last.said:
+                self.scenes[-1] = replace(self.scenes[-1], mark=last.mark)
             turn = UNSEEN.get(self.visit.conversation)
             if turn and not (turn.finished and isinstance(turn.events[-1], Done)):
                 self._follow(turn, Scene().after(turn.events[:1]).said)
