@@ -56,7 +56,7 @@ def draw(app: App, place: Place, language: str) -> None:
         sitting.settle(running[0])
     if sitting.running or (running and running[0].scene.outcome == "wrong_code"):
         st.rerun()
-    last = sitting.scenes[-1] if sitting.scenes else Scene()
+    last = sitting.last
     # This news came while a turn was followed. Help is not stored, so a reread would wipe it.
     if bridge.news("elsewhere") and last.outcome == "ok":
         sitting.reread()

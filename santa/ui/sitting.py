@@ -76,12 +76,17 @@ class Sitting:
         self.reminder = False
         self.reread()
 
+    @property
+    def last(self) -> Scene:
+        """The newest filed scene, or a blank one."""
+        return self.scenes[-1] if self.scenes else Scene()
+
     def reread(self) -> None:
         """Read the conversation from the database, and join a turn that is under way."""
         known = recall(self.app, self.visit)
         with self.lock:
             self.name, self.standing, self.wishes = known.name, known.standing, known.wishes
-            last = self.scenes[-1] if self.scenes else Scene()
+            last = self.last
             self.scenes = [
                 Scene(e.said, e.reply, (*e.cards, *map(Wished, e.wishes)), e.outcome)
                 for e in known.exchanges
@@ -138,7 +143,7 @@ class Sitting:
             if not typed or self.running or self.busy_elsewhere:
                 return
             said = scrub(clean(typed[:10_000]))
-            if said and not (self.scenes and self.scenes[-1].said == said):
+            if said and self.last.said != said:
                 self.scenes.append(Scene(said, outcome="interrupted"))
 
     def remark(self, words: str) -> None:
