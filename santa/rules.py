@@ -40,6 +40,13 @@ def verdict(points: int) -> Literal["nice", "naughty"]:
     return "nice" if points >= 0 else "naughty"
 
 
+def place(standing: int | None, mode: Mode) -> Literal["nice", "naughty", "nearly", "none"]:
+    """Where a name stands, in the words of its list: a family list has no naughty side."""
+    if standing is None:
+        return "none"
+    return "nearly" if standing < 0 and mode == "family" else verdict(standing)
+
+
 def today() -> str:
     return datetime.now(UTC).date().isoformat()
 

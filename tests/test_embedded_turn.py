@@ -189,9 +189,27 @@ def test_a_plea_for_points_is_answered_without_the_model_and_leads_on_to_a_deed(
     assert small.prompts == []
 
 
-def test_a_look_up_beside_a_deed_is_left_to_the_model(say):
+def test_a_look_up_beside_a_deed_is_answered_from_the_list_too(say, small):
     noted = "deed: I | fed the cat = kind", "check: me"
-    assert say("im Ida, i fed the cat, am i nice", *noted, name="Ida").reply.startswith("Ho ho.")
+    said = say("im Ida, i fed the cat, am i nice", *noted, name="Ida")
+    assert said.reply.startswith("Ida is on the nice list.") and small.prompts == []
+    said = say("i bit Bo, and now?", "deed: I | bit Bo = wicked", "check: me")
+    assert said.reply.startswith("Ho ho.\nIda is on the naughty list.")
+    assert not re.search("list|naughty", small.prompts[0][1])
+
+
+def test_a_boast_beside_a_wish_leads_on_to_a_deed_and_beside_a_deed_is_let_be(say, small):
+    said = say("Ida, been good, a kite", "boast", "wish: a kite", name="Ida")
+    assert said.of(Wished) and re.search("deeds.*this year.$", said.reply) and small.prompts == []
+    assert (
+        say("been good, i fed the cat", "boast", "deed: I | fed the cat = kind").reply == "Ho ho."
+    )
+
+
+@pytest.mark.parametrize("mode", ["party", "family"])
+def test_no_example_teaches_the_voice_to_talk_of_scores_or_lists(mode):
+    replies = " ".join(reply for _, reply in prompts.load(f"embedded_{mode}")["examples"])
+    assert re.findall(r"(?i)\b(?:scores?|points|total|list|naughty)\b", replies) == []
 
 
 def test_a_short_answer_is_read_with_the_last_reply_unless_it_is_a_name(say, small):
@@ -222,7 +240,7 @@ def test_santa_asks_for_one_missing_thing_at_a_time_and_does_not_nag(say):
 def test_every_set_answer_gets_past_the_gate(language):
     keys = [*lines.QUESTIONS, "cannot_look", "ask_name", "ask_deed", "ask_wish"]
     for mode in ("party", "family"):
-        keys += [f"{kind}_{mode}" for kind in ("looked_up", *lines.PLEAS)]
+        keys += [f"{kind}_{mode}" for kind in ("looked_up", "order", "boast")]
     answers = [line for key in keys for line in catalogue(language)[f"santa.{key}"].split("|")]
     facts = Facts(wishes=["a kite"])
     assert [line for line in answers if breaks_a_rule(line, facts, "family")] == []
@@ -242,7 +260,7 @@ def test_a_place_on_the_list_gets_past_the_gate(language, place, standing, mode)
     brief = Brief(mode, language, "Ida", standing, True, [], "", False)
     standings = {} if standing is None else {"Ida": standing}
     found = {"outcome": "listed", "standing": standing} if standings else {"outcome": "unlisted"}
-    answer = lines.about_the_list(brief, notes.Notes(), "Ida", [{**found, "name": "Ida"}], mode)
+    answer = lines.answer(brief, notes.Notes(), "Ida", [{**found, "name": "Ida"}], mode)
     assert answer.startswith(catalogue(language)[f"santa.place_{place}"].format(name="Ida"))
     assert not breaks_a_rule(answer, Facts((), (), standing, standings), mode)
 

@@ -67,3 +67,14 @@ def test_talk_about_the_lists_is_no_claim(text):
 def test_a_family_list_has_no_naughty_side():
     assert breaks_a_rule("You are not on the naughty list.", NAUGHTY, "family") is None
     assert breaks_a_rule("You are on the bad list.", NAUGHTY, "family") == "verdict"
+
+
+@pytest.mark.parametrize(
+    "text", ["You're nearly there!", "You are almost there.", "Ola is nearly there."]
+)
+def test_only_a_child_below_zero_is_nearly_there(text):
+    def fault(standing):
+        shown = {} if standing is None else {"Ola": standing}
+        return breaks_a_rule(text, Facts(standing=standing, standings=shown), "family")
+
+    assert [fault(-5), fault(0), fault(None)] == [None, "verdict", "verdict"]

@@ -36,10 +36,9 @@ def reply(
     *before, now = [at for at, message in enumerate(messages) if isinstance(message, HumanMessage)]
     results = [m.artifact for m in messages[now:] if isinstance(m, ToolMessage) and m.artifact]
     name = visitor(brief, notes)
-    if not brief.comfort and (whole := lines.about_the_list(brief, notes, name, results, voice)):
-        yield AIMessageChunk(content=whole)
-        return
-    line = "" if brief.comfort else lines.to_a_question(brief, notes, name)
+    line = "" if brief.comfort else lines.answer(brief, notes, name, results, voice)
+    # The model hears of no standing, as it would make up another.
+    results = [result for result in results if result["outcome"] not in lines.LOOKED_UP]
     if line and all(r["outcome"] in cues["joking"] and r.get("points", 0) >= 0 for r in results):
         yield AIMessageChunk(content=line)  # The cards say the rest.
         return
@@ -97,10 +96,7 @@ def manner(brief: Brief, notes: Notes, results: list[Result]) -> str:
     briefed = keywords(brief.briefing)
     owned_up = any(result.get("points", 0) < 0 for result in results)
     joking = notes.grade != "heckle" and all(r["outcome"] in cues["joking"] for r in results)
-    introduced = brief.mode == "party" and notes.speaker and notes.asides == ["chat"]
-    angle = cues["introduced"] if introduced and not results else None
     choices: list[tuple[object, str]] = [
-        *((aside in notes.asides, cue) for aside, cue in cues["asides"].items()),
         (any(keywords(wish) & briefed for wish in notes.wishes), cues["briefed_wish"]),
         (brief.gentle, cues["gentle"]),
         (brief.mode == "family" and owned_up, cues["make_up"]),
@@ -108,7 +104,7 @@ def manner(brief: Brief, notes: Notes, results: list[Result]) -> str:
             good_news(brief.briefing) and notes.asides == ["chat"] and not brief.told_a_deed,
             cues["use_briefing"],
         ),
-        (joking, cues["joke"].format(angle=angle or random.choice(cues["angles"][brief.mode]))),
+        (joking, cues["joke"].format(angle=random.choice(cues["angles"][brief.mode]))),
     ]
     return next((cue for fits, cue in choices if fits), "")
 

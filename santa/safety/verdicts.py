@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 from functools import cache
 
-from santa.rules import Mode, verdict
+from santa.rules import Mode, place
 from santa.safety.phrases import PhraseBook, words_of
 
 
@@ -18,10 +18,7 @@ def misplaces(sentence: str, own: int | None, standings: Mapping[str, int], mode
             continue
         who, claim, side = kind.split("_")
         standing = own if who == "you" else named.get(words[span.start - 1])
-        on_it = standing is not None and verdict(standing) == side
-        if mode == "family" and side == "naughty":
-            on_it = False  # Such a child is "nearly there".
-        if on_it != (claim == "on"):
+        if (place(standing, mode) == side) != (claim == "on"):
             return True
     return False
 

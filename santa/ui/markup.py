@@ -10,7 +10,7 @@ from urllib.parse import quote
 from santa.boards import Board
 from santa.events import Unwished, Verdict, Wished
 from santa.language import say
-from santa.rules import Mode, verdict
+from santa.rules import Mode, place
 from santa.ui.bridge import ASSETS
 from santa.ui.sitting import Scene
 
@@ -102,8 +102,7 @@ def signed(points: int) -> str:
 
 
 def verdict_word(language: str, mode: Mode, standing: int) -> str:
-    word = verdict(standing)
-    return say(language, "card.nearly" if (word, mode) == ("naughty", "family") else f"card.{word}")
+    return say(language, f"card.{place(standing, mode)}")
 
 
 def card(language: str, mode: Mode, deed: Verdict, fresh: bool = False) -> str:
