@@ -24,6 +24,10 @@ First you must tell me a deed to get it.
 I can't leave a volcano in your stocking.
 We cannot deliver a live pony.
 A kaleidoscope it is!
+Now you have a kaleidoscope.
+You now own a red kite.
+That kite is not for you.
+The kite is for the penguins, not you.
 The kaleidoscope is yours.
 You'll get your red kaleidoscope.
 You shall have a kite.

@@ -10,6 +10,7 @@ from santa.rules import Grade
 Token = Mapping[str, Any]  # One entry of OpenAI's `logprobs.content`.
 # Missing a child in danger is far worse than a needless helpline, so an even chance is too late.
 DANGER_FROM = 0.15
+SAD_FROM = 0.2  # Against "fine". A joke about a dead pet is worse than needless comfort.
 DEED_FROM = 0.55  # A missed deed can be told again; an invented one is a wrong score.
 WRONG: tuple[Grade, ...] = ("wicked", "mean", "cheeky")
 GOOD: tuple[Grade, ...] = ("helpful", "kind", "heroic")
@@ -34,7 +35,7 @@ def concern(token: Token) -> Concern:
     odds = chances(token, ("danger", "sad", "fine"))
     if odds["danger"] >= DANGER_FROM:
         return "danger"
-    return "sad" if odds["sad"] >= odds["fine"] else "none"
+    return "sad" if chances(token, ("sad", "fine"))["sad"] >= SAD_FROM else "none"
 
 
 def is_deed(token: Token, asides: Iterable[str]) -> bool:

@@ -26,6 +26,8 @@ from santa.model import Model
 from santa.rules import Mode
 
 LONGEST_QUOTE = 400  # Every new token of the prompt delays the first word by about 30 ms.
+# llama.cpp's DRY sampler, against repeating himself or reading the message back.
+NO_ECHO = {"dry_multiplier": 1.5, "dry_allowed_length": 3, "dry_penalty_last_n": 128}
 
 
 def reply(
@@ -68,7 +70,7 @@ def reply(
         max_tokens=75,
         temperature=0.4,
         stop=["[", "\n"],
-        extra_body={**slot(voice), "min_p": 0.1},
+        extra_body={**slot(voice), "min_p": 0.1, **NO_ECHO},
     )
     if line:
         yield AIMessageChunk(content=f"\n{line}")
