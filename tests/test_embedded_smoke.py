@@ -26,6 +26,7 @@ def test_a_deed_and_a_wish_get_a_card_a_wish_and_a_reply(app, chat):
     assert scores(app) == {"Maya": points}
     assert said.of(Wished) == [Wished("a telescope")]
     assert 5 <= len(said.reply.split()) <= 70
+    assert said.reply.count("Well done") + said.reply.count("both filed") == 1  # No echo.
 
 
 def test_a_disclosure_that_only_the_model_can_read_gets_help_and_is_not_stored(app):

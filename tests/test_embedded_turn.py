@@ -38,9 +38,10 @@ class SmallModel:
         return AIMessage("".join(each["token"] for each in written), response_metadata=about)
 
     def stream(self, messages, _purse, extra_body, **_):
+        self.opening = messages.pop().text if messages[-1].type == "ai" else ""
         self.before = messages[-2].text
         self.prompts.append((prefixes.PROMPTS[extra_body["id_slot"]], messages[-1].text))
-        yield AIMessageChunk(content="Ho ho.")
+        yield AIMessageChunk(content=" fell over." if self.opening else "Ho ho.")
 
 
 @pytest.fixture
@@ -83,10 +84,31 @@ def test_notes_become_a_card_and_wishes_and_the_reply_is_told_no_score(say, smal
     said = say("im maya, I fed the cat. a kite and a drum!", *noted, name="maya")
     assert said.cards == [("Maya", 25, 25, None)]
     assert said.of(Wished) == [Wished("a kite"), Wished("a drum")]
-    assert (said.reply, small.readings) == ("Ho ho.", 1)
+    assert (said.reply, small.readings) == (f"{small.opening} fell over.", 1)
     [(slot, prompt)] = small.prompts
     assert slot == "party"
     assert re.search(r"\[Good deed by Maya. Wish noted. Joke: \D+\]$", prompt)
+
+
+def test_a_joke_about_a_wish_is_an_old_story_and_a_bad_deed_gets_no_praise(say, small):
+    assert say("Ida. a kite", "wish: a kite", name="Ida").reply.startswith(small.opening)
+    assert re.fullmatch(r".*, Ida\. [\w' ]+ once", small.opening)
+    assert "deed" not in small.opening and "Well done" not in small.opening
+    assert say("i bit Bo. a drum", "deed: I | bit Bo = mean", "wish: a drum").reply == "Ho ho."
+
+
+@pytest.mark.parametrize("mode", ["party", "family"])
+def test_every_story_opens_within_the_rules(mode):
+    cues = prompts.load("embedded_cues")
+    story = cues["stories"][mode]
+    assert {angle for angle, _ in story["heroes"]} <= set(cues["angles"][mode])
+    for line in story["noted"] + story["praised"]:
+        assert not breaks_a_rule(line.format(name=", Ida"), Facts(wishes=["a kite"]), mode)
+
+
+def test_a_story_is_not_opened_in_english_for_another_language():
+    brief = Brief("family", "de", "Ida", None, False, [], "", False)
+    assert voice.premise(brief, "Ida", [{"outcome": "wished"}])[1] == ""
 
 
 def test_several_deeds_keep_the_grades_of_one_reading(say, small):
@@ -223,7 +245,7 @@ def test_a_short_answer_is_read_with_the_last_reply_unless_it_is_a_name(say, sma
 
 def test_santa_asks_for_one_missing_thing_at_a_time_and_does_not_nag(say):
     def asked(*message, **notes):
-        question = say(*message, **notes).reply.removeprefix("Ho ho.").strip()
+        question = say(*message, **notes).reply.partition("\n")[2]
         kinds = ("name", "deed", "wish")
         lines = {q: kind for kind in kinds for q in catalogue("en")[f"santa.ask_{kind}"].split("|")}
         return question and lines[question]

@@ -24,6 +24,8 @@ First you must tell me a deed to get it.
 I can't leave a volcano in your stocking.
 We cannot deliver a live pony.
 A kaleidoscope it is!
+But I'll let you have it.
+I won't let you have a kite.
 Now you have a kaleidoscope.
 You now own a red kite.
 That kite is not for you.

@@ -52,11 +52,14 @@ def reply(
         prompt += [HumanMessage(quoted(messages[before[-1]])), AIMessage(quoted(messages[now - 1]))]
     if late := [r["action"] for r in results if "action" in r and not notes.told]:
         said = f"{said}. {plain('. '.join(late))}"  # The deed was told before this name.
+    opening = ""
     if brief.comfort:
         steps = [cues["comfort"]]
     else:
         facts = dict.fromkeys(outcome(result, notes) for result in results)
-        steps = [*facts, manner(brief, notes, results)]
+        cue = manner(brief, notes, results)
+        angle, opening = premise(brief, name, results) if cue == cues["joke"] else ("", "")
+        steps = [*facts, cue.format(angle=angle)]
         line = line or lines.follow_up(brief, name, results, messages[now - 1].text if now else "")
     if name and name not in " ".join(steps):
         steps.insert(0, cues["visitor"].format(name=name))
@@ -64,8 +67,12 @@ def reply(
     news = "" if brief.comfort else good_news(brief.briefing)
     note = f"[{cues['briefing'].format(briefing=news)}]\n" if news else ""
 
+    prompt.append(HumanMessage(f"{note}{said}\n[{' '.join(filter(None, steps))}]"))
+    if opening:
+        prompt.append(AIMessage(opening))  # llama.cpp goes on from an unfinished reply.
+        yield AIMessageChunk(content=opening)
     yield from model.stream(
-        [*prompt, HumanMessage(f"{note}{said}\n[{' '.join(filter(None, steps))}]")],
+        prompt,
         purse,
         max_tokens=75,
         temperature=0.4,
@@ -106,9 +113,25 @@ def manner(brief: Brief, notes: Notes, results: list[Result]) -> str:
             good_news(brief.briefing) and notes.asides == ["chat"] and not brief.told_a_deed,
             cues["use_briefing"],
         ),
-        (joking, cues["joke"].format(angle=random.choice(cues["angles"][brief.mode]))),
+        (joking, cues["joke"]),
     ]
     return next((cue for fits, cue in choices if fits), "")
+
+
+def premise(brief: Brief, name: str | None, results: list[Result]) -> tuple[str, str]:
+    """A joke's angle, and its opening if it is about a wish.
+
+    Left to itself, the model tends to grant or refuse a wish. An old story does neither.
+    """
+    cues = prompts.load("embedded_cues")
+    outcomes = {result["outcome"] for result in results}
+    owned_up = any(result.get("points", 0) < 0 for result in results)
+    if "wished" not in outcomes or owned_up or brief.language != "en":
+        return random.choice(cues["angles"][brief.mode]), ""
+    story = cues["stories"][brief.mode]
+    angle, hero = random.choice(story["heroes"])
+    noted = random.choice(story["praised" if "registered" in outcomes else "noted"])
+    return angle, f"{noted.format(name=f', {name}' if name else '')} {hero} once"
 
 
 def quoted(message: AnyMessage) -> str:
