@@ -2,12 +2,13 @@
 
 import math
 import re
+from itertools import chain
 
 import pytest
 from langchain_core.messages import AIMessage, AIMessageChunk
 
 from santa import prompts
-from santa.embedded import Embedded, lines, notes, odds, prefixes, voice
+from santa.embedded import Embedded, directions, lines, notes, odds, prefixes
 from santa.events import Checked, Help, Unwished, Wished
 from santa.language import catalogue, languages
 from santa.mind import Brief
@@ -37,11 +38,12 @@ class SmallModel:
         about = {"finish_reason": "stop", "logprobs": {"content": written}}
         return AIMessage("".join(each["token"] for each in written), response_metadata=about)
 
-    def stream(self, messages, _purse, extra_body, **_):
+    def stream(self, messages, _purse, extra_body, stop, **_):
         self.opening = messages.pop().text if messages[-1].type == "ai" else ""
         self.before = messages[-2].text
         self.prompts.append((prefixes.PROMPTS[extra_body["id_slot"]], messages[-1].text))
-        yield AIMessageChunk(content=" fell over." if self.opening else "Ho ho.")
+        words = " fell over." if self.opening else "Ho ho."
+        yield AIMessageChunk(content=re.split("|".join(map(re.escape, stop)), words)[0])
 
 
 @pytest.fixture
@@ -98,17 +100,30 @@ def test_a_joke_about_a_wish_is_an_old_story_and_a_bad_deed_gets_no_praise(say, 
 
 
 @pytest.mark.parametrize("mode", ["party", "family"])
-def test_every_story_opens_within_the_rules(mode):
+def test_every_opening_is_within_the_rules(mode):
     cues = prompts.load("embedded_cues")
-    story = cues["stories"][mode]
-    assert {angle for angle, _ in story["heroes"]} <= set(cues["angles"][mode])
-    for line in story["noted"] + story["praised"]:
-        assert not breaks_a_rule(line.format(name=", Ida"), Facts(wishes=["a kite"]), mode)
+    openings = dict(cues["openings"][mode], comfort=cues["openings"]["comfort"])
+    assert {angle for angle, _ in openings.pop("heroes")} <= set(cues["angles"][mode])
+    for line in chain(cues["comfort_closings"], *openings.values()):
+        said = line.format(name=", Ida", hero="Rudolph")
+        assert not breaks_a_rule(said, Facts(wishes=["a kite"]), mode)
 
 
-def test_a_story_is_not_opened_in_english_for_another_language():
-    brief = Brief("family", "de", "Ida", None, False, [], "", False)
-    assert voice.premise(brief, "Ida", [{"outcome": "wished"}])[1] == ""
+@pytest.mark.parametrize(
+    ("result", "grade", "words"),
+    [
+        ({"outcome": "wished"}, "none", "wrote it down|in my book"),
+        ({"outcome": "free_heckle"}, "heckle", "tickled|cheeky"),
+        ({"outcome": "registered", "name": "Ida", "points": -8}, "cheeky", "better by|right by"),
+    ],
+)
+def test_a_delicate_reply_to_a_child_has_a_set_opening_in_english_only(result, grade, words):
+    def opening(language):
+        brief = Brief("family", language, "Ida", None, False, [], "", False)
+        return directions.direct(brief, notes.Notes(grade=grade), "Ida", [result]).opening
+
+    assert re.search(words, opening("en"))
+    assert opening("de") == ""
 
 
 def test_several_deeds_keep_the_grades_of_one_reading(say, small):
@@ -190,8 +205,11 @@ def test_a_second_person_is_not_given_the_first_ones_standing(say, small):
     assert "Start over" in small.prompts[-1][1]
 
 
-def test_a_sad_question_gets_comfort_and_no_set_joke(say):
-    assert say("will gran be back", "delivery", concern=token("sad")).reply == "Ho ho."
+def test_a_sad_question_gets_one_sentence_of_the_models_and_no_set_joke(say, small):
+    reply = say("will gran be back", "delivery", concern=token("sad")).reply
+    closings = prompts.load("embedded_cues")["comfort_closings"]
+    assert "sorry" in small.opening
+    assert reply in [f"{small.opening} fell over. {closing}" for closing in closings]
 
 
 def test_a_look_up_is_answered_from_the_list_and_not_by_the_model(say, small):
@@ -435,13 +453,13 @@ def test_a_wish_that_the_briefing_mentions_is_not_joked_about():
 
     def manner(wish):
         noted = notes.Notes(wishes=[wish])
-        return voice.manner(brief, noted, [{"outcome": "wished"}])
+        return directions.manner(brief, noted, [{"outcome": "wished"}])
 
-    assert manner("a puppy").startswith("Change the subject")
-    assert manner("a kite").startswith("Joke")
+    assert manner("a puppy") == "briefed_wish"
+    assert manner("a kite") == "joke"
 
 
 @pytest.mark.parametrize("warning", ["don't", "Don’t", "do not", "NEVER"])
 def test_what_a_briefing_warns_against_is_kept_from_the_model(warning):
     briefing = f"learned to swim; {warning} mention a puppy. Has a cat"
-    assert voice.good_news(briefing) == "learned to swim; Has a cat"
+    assert directions.good_news(briefing) == "learned to swim; Has a cat"

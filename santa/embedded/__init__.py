@@ -2,7 +2,7 @@
 
     server.py, __main__.py, weights.py, convert.py, prefixes.py               getting it to run
     reading.py, reading.gguf, notes.py, odds.py, wishing.py, antecedent.py    to understand
-    calls.py, voice.py, lines.py                                              to be Santa
+    calls.py, voice.py, directions.py, lines.py                               to be Santa
 
 The model's process imports this package too, so the model stack is imported only when it is used.
 """
