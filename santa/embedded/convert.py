@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Callable
-from contextlib import ExitStack
+from contextlib import closing
 from pathlib import Path
 from typing import Any
 
@@ -33,15 +33,9 @@ def convert(folder: Path, target: Path, report: Callable[[float], None]) -> None
     describe_model(writer, config)
     describe_tokenizer(writer, json.loads((folder / "tokenizer.json").read_bytes()), config)
     names = gguf.get_tensor_name_map(ARCH, config["num_hidden_layers"])
-    with ExitStack() as stack:
-        stack.callback(writer.close)
-        shards: list[Any] = [
-            stack.enter_context(safe_open(path, "numpy"))
-            for path in sorted(folder.glob("*.safetensors"))
-        ]
-        tensors = [(name, shard) for shard in shards for name in shard.offset_keys()]
-        for name, shard in tensors:
-            shape = shard.get_slice(name).get_shape()
+    tensors = [tensor for path in sorted(folder.glob("*.safetensors")) for tensor in listed(path)]
+    with closing(writer):
+        for _, name, shape in tensors:
             kind = storage(name, shape)
             size = int(np.prod(gguf.quant_shape_to_byte_shape(shape, kind)))
             gguf_name = names.get_name(name, try_suffixes=(".weight",)) or name
@@ -49,9 +43,16 @@ def convert(folder: Path, target: Path, report: Callable[[float], None]) -> None
         writer.write_header_to_file()
         writer.write_kv_data_to_file()
         writer.write_ti_data_to_file()
-        for done, (name, shard) in enumerate(tensors, 1):
-            writer.write_tensor_data(packed(name, shard.get_tensor(name), config))
+        for done, (path, name, _) in enumerate(tensors, 1):
+            # Opened for each tensor, as every page that is read stays in memory until it closes.
+            with safe_open(path, "numpy") as shard:
+                writer.write_tensor_data(packed(name, shard.get_tensor(name), config))
             report(done / len(tensors))
+
+
+def listed(path: Path) -> list[tuple[Path, str, list[int]]]:
+    with safe_open(path, "numpy") as shard:
+        return [(path, name, shard.get_slice(name).get_shape()) for name in shard.offset_keys()]
 
 
 def storage(name: str, shape: list[int]) -> gguf.GGMLQuantizationType:
