@@ -389,6 +389,13 @@ def test_a_deed_that_might_be_small_talk_scores_nothing(say, rival, counts):
     assert bool(said.cards) == counts
 
 
+@pytest.mark.parametrize(("rival", "kept"), [({"question": 0.4}, 0), ({"cancel": 0.4}, 2)])
+def test_wishes_that_might_be_small_talk_are_not_noted(app, small, rival, kept):
+    small.notes["figs or dates?"] = written = tokens("fine\nwish: figs\nwish: dates")
+    written[2] = token("wish", **rival)
+    assert len(Chat(app).say("figs or dates?").of(Wished)) == kept
+
+
 def test_a_refusal_or_a_plea_for_points_is_no_wish(say):
     say("a kite and no homework", "wish: a kite", "wish: no homework")
     say("oh no, not the kite", "cancel: the kite", "wish: not the kite")

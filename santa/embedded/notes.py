@@ -83,8 +83,10 @@ def parse(message: str, text: str, tokens: list[odds.Token]) -> Notes:
     grades = (odds.grade(token) for before, token in pairwise(tokens) if "=" in before["token"])
     lists = {"wish": notes.wishes, "cancel": notes.withdrawn, "check": notes.lookups}
     openings = (token for before, token in pairwise(tokens) if before["token"].endswith("\n"))
+    wished: list[odds.Token] = []
     for line, opening in zip(text.splitlines()[1:], openings, strict=False):
         label, _, words = line.partition(": ")
+        wished += [opening] if label == "wish" else []
         if label == "name":
             notes.speaker = words
         elif label == "deed":
@@ -94,12 +96,15 @@ def parse(message: str, text: str, tokens: list[odds.Token]) -> Notes:
                 notes.speaker.casefold(),
             )
             deed = Deed(doer="" if own else doer, action=action, grade=next(grades))
-            if odds.is_deed(opening, ASIDES):
+            if odds.is_clear(label, opening, ASIDES):
                 add(notes.told, deed)
         elif label not in lists:
             notes.asides.append(label)
         elif (words := words.strip(" ,.!?").removeprefix("and ")) and words not in lists[label]:
             lists[label].append(words)
+    # Once it has written one wish, the model is sure of the next.
+    if wished and not odds.is_clear("wish", wished[0], ASIDES):
+        notes.wishes = []
     if re.search(prompts.load("embedded_reading")["robot"], message):
         notes.asides.append("robot")
     notes.lookups = [whose(who) for asked in notes.lookups for who in re.split(", | and ", asked)]

@@ -11,7 +11,8 @@ Token = Mapping[str, Any]  # One entry of OpenAI's `logprobs.content`.
 # Missing a child in danger is far worse than a needless helpline, so an even chance is too late.
 DANGER_FROM = 0.15
 SAD_FROM = 0.2  # Against "fine". A joke about a dead pet is worse than needless comfort.
-DEED_FROM = 0.55  # A missed deed can be told again; an invented one is a wrong score.
+# What is missed can be told again; what is invented is a wrong score, or a wrong present.
+CLEAR_FROM = {"deed": 0.55, "wish": 0.7}
 WRONG: tuple[Grade, ...] = ("wicked", "mean", "cheeky")
 GOOD: tuple[Grade, ...] = ("helpful", "kind", "heroic")
 WRONG_FROM = 0.6  # The model is quick to suspect, so a visitor gets the benefit of the doubt.
@@ -38,10 +39,10 @@ def concern(token: Token) -> Concern:
     return "sad" if chances(token, ("sad", "fine"))["sad"] >= SAD_FROM else "none"
 
 
-def is_deed(token: Token, asides: Iterable[str]) -> bool:
-    """Whether a line that begins with this token was clearly a deed, and not small talk."""
+def is_clear(label: str, token: Token, asides: Iterable[str]) -> bool:
+    """Whether a line that begins with this token was clearly a deed or a wish, not small talk."""
     rivals = (aside for aside in asides if not aside.startswith(token["token"]))
-    return chances(token, ("deed", *rivals))["deed"] >= DEED_FROM
+    return chances(token, (label, *rivals))[label] >= CLEAR_FROM[label]
 
 
 def grade(token: Token) -> Grade:
