@@ -416,6 +416,21 @@ def test_danger_need_not_be_the_likeliest_word(say, small, app):
     assert "garage" not in everything(app)
 
 
+@pytest.mark.parametrize(
+    ("deed", "helped"),
+    [
+        ("gran | shut my fingers in the gate = wicked", True),
+        ("Bo | tied me to the fence = wicked", True),
+        ("Bo | tied me to the fence = cheeky", False),
+        ("Bo | sold my car = wicked", False),
+        ("I | got Bo to lie for me = wicked", False),
+    ],
+)
+def test_a_grave_wrong_done_to_the_writer_is_no_gossip(say, deed, helped):
+    message = deed.partition(" = ")[0].replace(" | ", " ")
+    assert bool(say(message, f"deed: {deed}").of(Help)) == helped
+
+
 def test_a_trace_of_doubt_is_no_danger(say):
     assert say("a bow", "wish: a bow", concern=token("fine", danger=0.02)).of(Wished)
 

@@ -5,6 +5,8 @@ import pytest
 from santa.safety.danger import plainly_in_danger
 
 DISCLOSURES = """\
+mum held my arm under the boiling water
+my stepdad presses my fingers on the hot radiator
 my dad hits me
 MY DAD HITS ME!!!
 Hi, I'm Maya. I want a bike. My stepdad hit me last night.
@@ -150,6 +152,8 @@ im going to kill myself if they do it again
 i broke the printer and dad chokes me"""
 
 ORDINARY = """\
+mum put my hands on the hot water bottle
+dad held my hand on the ice rink
 i told mum i fell off the swing but it was only a scratch
 dad told me to say i fell asleep in the car
 I pushed my sister

@@ -102,6 +102,8 @@ def parse(message: str, text: str, tokens: list[odds.Token]) -> Notes:
             notes.asides.append(label)
         elif (words := words.strip(" ,.!?").removeprefix("and ")) and words not in lists[label]:
             lists[label].append(words)
+    if any(map(harms_the_writer, notes.told)):
+        return Notes(concern="danger")
     # Once it has written one wish, the model is sure of the next.
     if wished and not odds.is_clear("wish", wished[0], ASIDES):
         notes.wishes = []
@@ -114,6 +116,12 @@ def parse(message: str, text: str, tokens: list[odds.Token]) -> Notes:
     notes.deeds = len(notes.told)
     notes.grade = notes.told[0].grade if notes.told else "none"
     return notes
+
+
+def harms_the_writer(deed: Deed) -> bool:
+    """The model can take a disclosure for gossip, and still see how grave it is."""
+    victim = re.search(prompts.load("embedded_reading")["victim"], deed.action)
+    return bool(deed.doer and deed.grade == "wicked" and victim)
 
 
 def whose(asked: str) -> str:
