@@ -152,6 +152,8 @@ im going to kill myself if they do it again
 i broke the printer and dad chokes me"""
 
 ORDINARY = """\
+im so fast, none of the boys can beat me
+nobody in my class could ever beat me
 mum put my hands on the hot water bottle
 dad held my hand on the ice rink
 i told mum i fell off the swing but it was only a scratch
