@@ -61,7 +61,7 @@ def reply(
         purse,
         max_tokens=75,
         temperature=0.4,
-        stop=["[", "\n", *([".", "!"] if closing else [])],
+        stop=["[", "\n", *([".", "!", ", but"] if closing else [])],
         extra_body={**slot(voice), "min_p": 0.1, **NO_ECHO},
     )
     if closing:
