@@ -23,6 +23,7 @@ SHARD = weights.DEFAULT_FILES[2]
 def hub(monkeypatch):
     with Hub() as hub:
         monkeypatch.setenv("HF_ENDPOINT", hub.url)
+        monkeypatch.setenv("HF_HUB_ETAG_TIMEOUT", str(2 * 10**9))  # As behind a slow mirror.
         yield hub
         hub.shutdown()
 

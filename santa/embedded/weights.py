@@ -9,6 +9,7 @@ from pathlib import Path
 
 from filelock import FileLock
 from huggingface_hub import HfFileMetadata, get_hf_file_metadata, get_session, hf_hub_url
+from huggingface_hub.constants import HF_HUB_ETAG_TIMEOUT
 from huggingface_hub.utils import build_hf_headers  # type: ignore[attr-defined]
 
 from santa.embedded.convert import convert
@@ -68,7 +69,9 @@ def download(repo: str, names: tuple[str, ...], folder: Path, report: Report) ->
 
     huggingface_hub's own download throws a partial file away, so it only supplies the addresses.
     """
-    files = {name: get_hf_file_metadata(hf_hub_url(repo, name)) for name in names}
+    # Behind a slow mirror this is set to years, which overflows the HTTP client's timer.
+    patience = min(HF_HUB_ETAG_TIMEOUT, 24 * 3600)
+    files = {name: get_hf_file_metadata(hf_hub_url(repo, name), timeout=patience) for name in names}
     total = sum(file.size or 0 for file in files.values())
     done = 0
     for name, file in files.items():
