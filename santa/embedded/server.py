@@ -91,11 +91,13 @@ class Server:
 
     def _watch(self, process: subprocess.Popen[str]) -> None:
         assert process.stdin and process.stdout
-        with suppress(OSError), process:
+        with suppress(OSError):
             print(json.dumps(self._orders), file=process.stdin)
             for line in process.stdout:
                 self._report(process, Progress(**json.loads(line)))
-        stopped = (code := process.wait()) in (-signal.SIGINT, -signal.SIGTERM)
+        with self._changed:  # While one thread waits, `poll` tells another that it still runs.
+            process.communicate()
+        stopped = (code := process.returncode) in (-signal.SIGINT, -signal.SIGTERM)
         problem = f"its process ended with code {code}. It needs 3.5 GB of memory."
         problem = "its process was stopped." if stopped else problem
         self._report(process, Progress("failed", problem=problem))
