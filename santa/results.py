@@ -20,7 +20,7 @@ def result(outcome: str, **facts: Any) -> Result:
         sentences = sentences["hidden"]
         del facts["standing"], facts["mode"]
     elif "standing" in facts:
-        facts["verdict"] = sentences["verdicts"][facts.pop("mode")][verdict(facts["standing"])]
+        facts["verdict"] = verdict(facts["standing"], facts.pop("mode"))
     return sentences[outcome].format(**facts), {"outcome": outcome, **facts}
 
 

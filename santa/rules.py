@@ -36,15 +36,16 @@ def within_cap(points: int, moved_today: int, *, own: bool) -> int:
     return min(0, max(points, -cap - moved_today))
 
 
-def verdict(points: int) -> Literal["nice", "naughty"]:
-    return "nice" if points >= 0 else "naughty"
-
-
 def place(standing: int | None, mode: Mode) -> Literal["nice", "naughty", "nearly", "none"]:
-    """Where a name stands, in the words of its list: a family list has no naughty side."""
+    """Where a name stands: a family list has no naughty side."""
     if standing is None:
         return "none"
-    return "nearly" if standing < 0 and mode == "family" else verdict(standing)
+    return "nice" if standing >= 0 else "nearly" if mode == "family" else "naughty"
+
+
+def verdict(standing: int, mode: Mode = "party") -> str:
+    """The place in English, for tables and for the model."""
+    return place(standing, mode).replace("nearly", "nearly there")
 
 
 def today() -> str:

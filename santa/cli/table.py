@@ -13,14 +13,8 @@ COLUMNS = ("name", "points", "deeds", "verdict")
 
 
 def lines(app: App, the_list: TheList, season: int | None, shape: str) -> Iterator[str]:
-    naughty = "nearly there" if the_list.mode == "family" else "naughty"
     rows = (
-        (
-            row.name,
-            row.points,
-            row.deeds,
-            "nice" if rules.verdict(row.points) == "nice" else naughty,
-        )
+        (row.name, row.points, row.deeds, rules.verdict(row.points, the_list.mode))
         for row in standings.everyone(app.db, the_list.id, season or rules.season())
     )
     if shape == "csv":

@@ -48,14 +48,13 @@ def outcome(result: Result, notes: Notes) -> str:
 def manner(brief: Brief, notes: Notes, results: list[Result]) -> str:
     """The one thing to do with the message, most delicate first. Two would confuse the model."""
     briefed = keywords(brief.briefing)
-    light = prompts.load("embedded_cues")["joking"]
     just_chat = notes.asides == ["chat"] and not brief.told_a_deed
     fits = {
         "briefed_wish": any(keywords(wish) & briefed for wish in notes.wishes),
         "gentle": brief.gentle,
         "make_up": brief.mode == "family" and cost_points(results),
         "use_briefing": just_chat and good_news(brief.briefing),
-        "joke": notes.grade != "heckle" and all(r["outcome"] in light for r in results),
+        "joke": notes.grade != "heckle" and went_smoothly(results),
     }
     return next((cue for cue in fits if fits[cue]), "")
 
@@ -70,6 +69,11 @@ def occasion(cue: str, results: list[Result]) -> str:
 
 def cost_points(results: list[Result]) -> bool:
     return any(result.get("points", 0) < 0 for result in results)
+
+
+def went_smoothly(results: list[Result]) -> bool:
+    """Whether no tool has left Santa something to explain."""
+    return all(result["outcome"] in prompts.load("embedded_cues")["joking"] for result in results)
 
 
 def good_news(briefing: str) -> str:

@@ -15,7 +15,7 @@ from santa import prompts
 from santa.budget import Purse
 from santa.embedded import lines
 from santa.embedded.calls import visitor
-from santa.embedded.directions import cost_points, direct, good_news
+from santa.embedded.directions import cost_points, direct, good_news, went_smoothly
 from santa.embedded.notes import Notes, plain
 from santa.embedded.prefixes import prefix, slot
 from santa.mind import Brief
@@ -38,7 +38,7 @@ def reply(
     line = "" if brief.comfort else lines.answer(brief, notes, name, results, voice)
     # The model hears of no standing, as it would make up another.
     results = [result for result in results if result["outcome"] not in lines.LOOKED_UP]
-    if line and not cost_points(results) and all(r["outcome"] in cues["joking"] for r in results):
+    if line and went_smoothly(results) and not cost_points(results):
         yield AIMessageChunk(content=line)  # The cards say the rest.
         return
 
@@ -61,7 +61,7 @@ def reply(
         purse,
         max_tokens=75,
         temperature=0.4,
-        stop=["[", "\n", *([".", "!", ", but"] if closing else [])],
+        stop=["[", "\n", *([".", "!", "?", ", but"] if closing else [])],
         extra_body={**slot(voice), "min_p": 0.1, **NO_ECHO},
     )
     if closing:
