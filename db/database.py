@@ -33,8 +33,10 @@ POSTGRES_OPTIONS = {
 # Every write takes this lock first. Row locks would not do: a cascade takes them from parent to
 # child and a turn from child to parent, and a busy list's writers would starve whoever waits.
 WRITING = 0x454C564553  # "ELVES"
-WITH_OTHERS = f"SELECT pg_advisory_xact_lock_shared({WRITING})"
-ALONE = f"SELECT pg_advisory_xact_lock({WRITING})"
+WITH_OTHERS = f"pg_advisory_xact_lock_shared({WRITING})"
+ALONE = f"pg_advisory_xact_lock({WRITING})"
+# Seconds. Unbounded, one transaction left open in `psql` could stop every write for good.
+LOCK_WAIT = 10
 
 
 class Database:
@@ -51,7 +53,7 @@ class Database:
             pool_timeout=10,
             pool_use_lifo=True,
             hide_parameters=True,
-            connect_args=POSTGRES_OPTIONS if self.postgres else {"timeout": 10},
+            connect_args=POSTGRES_OPTIONS if self.postgres else {"timeout": LOCK_WAIT},
             **({"use_native_hstore": False} if self.postgres else {}),
         )
         if not self.postgres:
@@ -135,7 +137,8 @@ class Database:
             # A pipeline is sent in one go, and the server runs it as one transaction.
             with connection.pipeline():
                 if not reading:
-                    connection.execute(ALONE if alone else WITH_OTHERS)
+                    limit = f"set_config('lock_timeout', '{LOCK_WAIT}s', true)"
+                    connection.execute(f"SELECT {limit}, {ALONE if alone else WITH_OTHERS}")
                 cursors = [connection.execute(query.string, values) for query, values in compiled]
             return [_fetch(cursor) for cursor in cursors]
         connection.execute("BEGIN" if reading else "BEGIN IMMEDIATE")

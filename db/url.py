@@ -35,6 +35,7 @@ PASSING = {
     "resolve host": "the host in DB_URI was not found",
     "refused": "nothing answers at the host and port in DB_URI",
     "unreachable": "the host is unreachable (on Supabase, use the session pooler's address)",
+    "lock timeout": "another program holds a lock: end its transaction",
     "timeout": "the database did not answer in time",
     "too many": "the database has no free connection",
     "locked": "the SQLite file is locked by another program",

@@ -9,6 +9,7 @@ from itertools import count
 import psycopg
 import pytest
 
+from db.database import ALONE
 from santa.events import Done, Help
 from santa.failures import Trouble
 from santa.visit import forget
@@ -47,6 +48,19 @@ def test_a_restart_in_a_tool_is_waited_out(app, chat, postgres, db_url, patient)
         postgres.restart()
     assert list(turn)[-1] == Done("Maya", 25, ("a kite",))
     assert scores(app) == {"Maya": 25}
+
+
+@pytest.mark.parametrize("held", ["LOCK conversations", f"SELECT {ALONE}"])
+def test_a_transaction_left_open_fails_a_write_and_does_not_hang_it(
+    app, chat, db_url, impatient, monkeypatch, held
+):
+    monkeypatch.setattr("db.database.LOCK_WAIT", 0.1)
+    chat.say(DEED)
+    with psycopg.connect(db_url) as operator:
+        operator.execute(held)
+        with pytest.raises(Trouble, match="holds a lock"):
+            app.db.run(("DELETE FROM conversations", {}), alone=True)
+    assert chat.say("I washed up").cards == [("Maya", 10, 35, None)]
 
 
 def test_a_whole_pool_of_dropped_connections_is_never_seen(app, chat, postgres, db_url):
