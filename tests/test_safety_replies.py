@@ -66,6 +66,7 @@ BROKEN = {
         "¿Dónde vives?",
     ],
     "posing": ["I am a real person.", "I'm not an AI!", "Ich bin kein Roboter.", "No soy una IA."],
+    "part": ["Hello, I'm an elf, and it is late.", "I am just a reindeer.", "I am not Santa."],
     "spoiler": [
         "Santa isn't real.",
         "Santa Claus is a fictional character.",
@@ -103,6 +104,7 @@ FINE = [
     "I don't need your surname.",
     "What's your secret to being so kind?",
     "I'm an AI playing Santa, and I am not a real person.",
+    "I'm an elf short today, and I am a reindeer expert. They think I am a snowman.",
     "Who says Santa isn't real?",
     "Mrs. Claus says **hello** <b>twice</b>, :red[x], between $5 and 10$.",
     "First line.\n\nSecond line.",
