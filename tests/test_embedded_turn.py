@@ -15,6 +15,8 @@ from santa.mind import Brief
 from santa.safety.replies import Facts, breaks_a_rule
 from tests.support.chat import Chat, everything, scores
 
+SPOKEN = list(prompts.load("embedded_cues")["languages"])
+
 
 def token(text, **others):
     chances = {text: 1 - sum(others.values()), **others}
@@ -99,12 +101,14 @@ def test_a_joke_about_a_wish_is_an_old_story_and_a_bad_deed_gets_no_praise(say, 
     assert say("i bit Bo. a drum", "deed: I | bit Bo = mean", "wish: a drum").reply == "Ho ho."
 
 
+@pytest.mark.parametrize("language", SPOKEN)
 @pytest.mark.parametrize("mode", ["party", "family"])
-def test_every_opening_is_within_the_rules(mode):
-    cues = prompts.load("embedded_cues")
-    openings = dict(cues["openings"][mode], comfort=cues["openings"]["comfort"])
-    assert {angle for angle, _ in openings.pop("heroes")} <= set(cues["angles"][mode])
-    for line in chain(cues["comfort_closings"], *openings.values()):
+def test_every_opening_is_within_the_rules(mode, language):
+    book = prompts.load("embedded_openings")[language]
+    openings, angles = dict(book[mode]), prompts.load("embedded_cues")["angles"][mode]
+    assert set(openings) == set(prompts.load("embedded_openings")["en"][mode])
+    assert {angle for angle, _ in openings.pop("heroes")} <= set(angles)
+    for line in chain(book["comfort"], book["closings"], book.get("other", []), *openings.values()):
         said = line.format(name=", Ida", hero="Rudolph")
         assert not breaks_a_rule(said, Facts(wishes=["a kite"]), mode)
 
@@ -117,13 +121,20 @@ def test_every_opening_is_within_the_rules(mode):
         ({"outcome": "registered", "name": "Ida", "points": -8}, "cheeky", "better by|right by"),
     ],
 )
-def test_a_delicate_reply_to_a_child_has_a_set_opening_in_english_only(result, grade, words):
+def test_a_delicate_reply_to_a_child_has_a_set_opening(result, grade, words):
     def opening(language):
         brief = Brief("family", language, "Ida", None, False, [], "", False)
         return directions.direct(brief, notes.Notes(grade=grade), "Ida", [result]).opening
 
     assert re.search(words, opening("en"))
-    assert opening("de") == ""
+    assert all("Ida" in opening(language) for language in SPOKEN)
+    assert opening("nb") == ""  # The model could not go on in Norwegian.
+
+
+@pytest.mark.parametrize("language", SPOKEN)
+def test_small_talk_is_begun_in_the_pages_language_unless_that_is_english(language):
+    brief = Brief("party", language, "Ida", None, False, [], "", False)
+    assert bool(directions.direct(brief, notes.Notes(), "Ida", []).opening) == (language != "en")
 
 
 def test_several_deeds_keep_the_grades_of_one_reading(say, small):
@@ -207,7 +218,7 @@ def test_a_second_person_is_not_given_the_first_ones_standing(say, small):
 
 def test_a_sad_question_gets_one_sentence_of_the_models_and_no_set_joke(say, small):
     reply = say("will gran be back", "delivery", concern=token("sad")).reply
-    closings = prompts.load("embedded_cues")["comfort_closings"]
+    closings = prompts.load("embedded_openings")["en"]["closings"]
     assert "sorry" in small.opening
     assert reply in [f"{small.opening} fell over. {closing}" for closing in closings]
 

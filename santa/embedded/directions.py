@@ -15,25 +15,30 @@ class Directions(NamedTuple):
     steps: list[str]
     opening: str = ""  # Set words that the model goes on from.
     closing: str = ""  # Set words that follow its first sentence, and end the reply.
+    stops: tuple[str, ...] = ()  # What ends that sentence.
 
 
 def direct(brief: Brief, notes: Notes, name: str | None, results: list[Result]) -> Directions:
     cues = prompts.load("embedded_cues")
     cue = "comfort" if brief.comfort else manner(brief, notes, results)
-    openings = cues["openings"] | cues["openings"][brief.mode] if brief.language == "en" else {}
+    openings = prompts.load("embedded_openings").get(brief.language, {})
+    openings = openings | openings.get(brief.mode, {})
+    opening = random.choice(openings.get(occasion(cue, results)) or openings.get("other", [""]))
     angle, hero = random.choice(cues["angles"][brief.mode]), ""
-    if opening := random.choice(openings.get(occasion(cue, results), [""])):
+    if "{hero}" in opening:
         angle, hero = random.choice(openings["heroes"])
     steps = [*dict.fromkeys(outcome(result, notes) for result in results)]
     steps.append(cues.get(cue, "").format(angle=angle))
     if name and name not in " ".join(steps):
         steps.insert(0, cues["visitor"].format(name=name))
     steps.append(cues["languages"].get(brief.language, ""))
-    return Directions(
-        [step for step in steps if step],
-        opening.format(name=f", {name}" if name else "", hero=hero),
-        random.choice(cues["comfort_closings"]) if opening and brief.comfort else "",
-    )
+    steps = [step for step in steps if step]
+    opening = opening.format(name=f", {name}" if name else "", hero=hero)
+    if opening and brief.comfort:
+        return Directions(
+            steps, opening, random.choice(openings["closings"]), (*".!?", openings["but"])
+        )
+    return Directions(steps, opening)
 
 
 def outcome(result: Result, notes: Notes) -> str:
@@ -60,7 +65,7 @@ def manner(brief: Brief, notes: Notes, results: list[Result]) -> str:
 
 
 def occasion(cue: str, results: list[Result]) -> str:
-    """Which of the openings a turn calls for. Most have none."""
+    """Which of the openings a turn calls for. Most have none of their own."""
     outcomes = {result["outcome"] for result in results}
     if cue == "joke" and "wished" in outcomes and not cost_points(results):
         return "deed_and_wish" if "registered" in outcomes else "wish"

@@ -49,7 +49,7 @@ def reply(
         prompt += [HumanMessage(quoted(messages[before[-1]])), AIMessage(quoted(messages[now - 1]))]
     if late := [r["action"] for r in results if "action" in r and not notes.told]:
         said = f"{said}. {plain('. '.join(late))}"  # The deed was told before this name.
-    steps, opening, closing = direct(brief, notes, name, results)
+    steps, opening, closing, stops = direct(brief, notes, name, results)
     news = "" if brief.comfort else good_news(brief.briefing)
     note = f"[{cues['briefing'].format(briefing=news)}]\n" if news else ""
     prompt.append(HumanMessage(f"{note}{said}\n[{' '.join(steps)}]"))
@@ -61,7 +61,7 @@ def reply(
         purse,
         max_tokens=75,
         temperature=0.4,
-        stop=["[", "\n", *([".", "!", "?", ", but"] if closing else [])],
+        stop=["[", "\n", *stops],
         extra_body={**slot(voice), "min_p": 0.1, **NO_ECHO},
     )
     if closing:
