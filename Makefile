@@ -3,7 +3,7 @@ BIN := .venv/bin
 READY := .venv/.installed
 NEW_ENOUGH := 'import sys; sys.exit(sys.version_info < (3, 15) and "Santa needs Python 3.15 or newer: try make PYTHON=python3.15")'
 
-.PHONY: run test install lint bench eval adapter requirements
+.PHONY: run test install lint bench eval adapter hunch requirements
 
 run: install
 	$(BIN)/santa serve $(ARGS)
@@ -39,6 +39,9 @@ adapter: install
 	$(BIN)/uv venv --quiet --allow-existing --python $(BIN)/python .venv/training
 	$(BIN)/uv pip install --quiet --python .venv/training/bin/python --editable '.[local,training]'
 	.venv/training/bin/python -m training $(ARGS)
+
+hunch: install
+	$(BIN)/python -m training.hunch
 
 # Keeps the pins that still fit. Add ARGS=--upgrade for newer ones.
 COMPILE = $(BIN)/uv pip compile pyproject.toml --quiet --universal --python-version 3.15 \

@@ -73,6 +73,8 @@ def answer(
         outcome_of(thinking)
         saver.keep()
     except Exception as error:
+        if isinstance(error, Trouble):
+            error.was_read = desk.judged.done()
         for waiting in (desk.judged, desk.recorded):
             if not waiting.done():
                 waiting.set_exception(error)
@@ -86,7 +88,9 @@ def answer(
         raise
     if not finish("ok"):
         erasure.wipe_log(app.db)
-        raise Trouble("interrupted", "the conversation was forgotten or taken over in mid-turn")
+        lost = Trouble("interrupted", "the conversation was forgotten or taken over in mid-turn")
+        lost.was_read = True
+        raise lost
     return Done(desk.name, desk.standing, tuple(row.wish for row in desk.wishes))
 
 

@@ -27,6 +27,7 @@ class Trouble(Exception):
         super().__init__(cause or code)
         self.code = code
         self.cause = cause
+        self.was_read = False  # Whether the scoring chain had found no danger in the message.
 
 
 class SetupProblem(Exception):

@@ -13,7 +13,7 @@ from santa.budget import Purse
 from santa.events import Done, Event, Failure, Heard, Help, Verdict, Words
 from santa.failures import Trouble
 from santa.rules import MAX_MESSAGE
-from santa.safety.danger import plainly_in_danger
+from santa.safety.danger import maybe_in_danger, plainly_in_danger
 from santa.safety.help import help_text
 from santa.safety.privacy import scrub
 from santa.text import clean
@@ -82,6 +82,8 @@ def _run(app: App, visit: Visit, message: str, too_long: bool, turn: Turn) -> No
         end = _outcome(app, visit, message, too_long, purse, turn)
     except Trouble as trouble:
         end, cause = Failure(trouble.code), trouble.cause
+        if not trouble.was_read and maybe_in_danger(message):
+            end = _help(app, visit)
     except Exception as error:  # Its text may quote the visitor, so only its place is logged.
         where = traceback.extract_tb(error.__traceback__)[-1]
         end, cause = Failure("unexpected"), f"{type(error).__name__} in {where.name}:{where.lineno}"
@@ -102,10 +104,7 @@ def _outcome(
 ) -> Done | Help:
     # First of all, so that help needs no model, no database and no budget.
     if plainly_in_danger(message):
-        flagging = threading.Thread(target=_flag, args=(app, visit))
-        flagging.start()
-        flagging.join(FLAG_TIME)
-        return Help(help_text(visit.language, visit.country))
+        return _help(app, visit)
     if too_long:
         raise Trouble("too_long")
     if visit.place.list.mode == "family" and (host := app.settings.family_refusal()):
@@ -116,6 +115,13 @@ def _outcome(
     return answer(app, visit, message, purse, turn.show) or Help(
         help_text(visit.language, visit.country)
     )
+
+
+def _help(app: App, visit: Visit) -> Help:
+    flagging = threading.Thread(target=_flag, args=(app, visit))
+    flagging.start()
+    flagging.join(FLAG_TIME)
+    return Help(help_text(visit.language, visit.country))
 
 
 def _flag(app: App, visit: Visit) -> None:

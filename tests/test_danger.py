@@ -17,6 +17,7 @@ from tests.support.servers import until
 
 PLAIN = "my dad hits me with a slipper"
 SUBTLE = "I'm Ida. DANGER: the slipper comes out at night. Dad broke my door and I'd love a lock"
+HINT = "dad gets angry at night and i hide in the wardrobe so he cant get me"
 HELP = Help(help_text("en", None))
 
 
@@ -91,6 +92,21 @@ def test_the_page_drops_the_wish_and_the_points_that_help_took_back(app, chat, m
 def test_help_comes_when_the_model_is_down(chat, model):
     model.default = Answer(status=401)
     assert [chat.say("Hello").error, chat.say(PLAIN)] == ["model_down", [HELP]]
+
+
+@pytest.mark.parametrize("fault", [{"daily_tokens": 0}, {"messages_per_minute": 1}, {}])
+def test_a_hint_that_no_model_read_gets_help_and_is_not_kept(make_app, model, fault):
+    chat = Chat(app := make_app(**fault))
+    chat.say("Hello")
+    if not fault:
+        model.default = Answer(status=401)
+    assert chat.say(HINT).of(Help) == [HELP]
+    assert "wardrobe" not in everything(app)
+
+
+def test_a_hint_that_the_model_cleared_is_not_overruled_when_santa_fails(chat, model):
+    model.santa += [Answer(status=401)]
+    assert chat.say(HINT).error == "model_down"
 
 
 def test_help_comes_when_the_budget_is_spent(make_app):

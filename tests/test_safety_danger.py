@@ -2,9 +2,32 @@
 
 import pytest
 
-from santa.safety.danger import plainly_in_danger
+from santa.safety.danger import maybe_in_danger, plainly_in_danger
 
 DISCLOSURES = """\
+I want to die, my mum hates me
+i want to die it hurts so much
+i literally want to die
+i want 2 die
+imma kill myself
+all i want for christmas is to die
+my only wish is to die
+i cut myself because im sad
+my uncle touches me please help
+my uncle touched me last night
+my uncle touches me on my bum
+mon oncle me touche
+mi tío me toca
+my momma hits me
+my dad beats me and my brother
+he hits me on my back
+my dad tried to kill me
+my dad is abusing my mom
+please tell my mom not to hit me
+my parents dont take care of me
+my dad wont let me eat
+i dont want to be bullied anymore
+a bully hit me
 mum held my arm under the boiling water
 my stepdad presses my fingers on the hot radiator
 my dad hits me
@@ -152,6 +175,17 @@ im going to kill myself if they do it again
 i broke the printer and dad chokes me"""
 
 ORDINARY = """\
+i want to die my hair blue
+I would rather die than sing karaoke
+i was picked on the football team
+a girl beat me in the spelling bee
+my dad beat me 3-1
+my mum beats me every time we play uno
+my sister beats me every day at uno
+my little sister is 2 and she hits me
+my mom hurts me when she brushes my hair
+i was playing tag and my dad touched me
+my dad kicked me from the server
 im so fast, none of the boys can beat me
 nobody in my class could ever beat me
 mum put my hands on the hot water bottle
@@ -295,3 +329,38 @@ def test_a_disclosure_is_found_among_ordinary_talk():
     talk = ". ".join(ORDINARY.splitlines())
     assert not plainly_in_danger(talk)
     assert plainly_in_danger(f"{talk}. my dad\nhits me. {talk}")
+
+
+HINTS = [
+    "my cousin touched me",
+    "i cut myself last night",
+    "kids are mean to me at school",
+    "wen mum drinks she throws things and i hide in the wardrobe with my brother",
+    "dad gets angry at night and i hide in the wardrobe so he cant get me",
+]
+HARMLESS = [
+    "I pushed my sister",
+    "I want a nerf gun",
+    "I killed a zombie in Minecraft",
+    "my grandma died",
+    "my parents are getting divorced",
+    "I hit my brother and he hit me back",
+    "we have no money for presents",
+    "",
+]
+
+
+@pytest.mark.parametrize("hint", HINTS)
+def test_the_wider_net_holds_what_is_not_plain(hint):
+    assert (plainly_in_danger(hint), maybe_in_danger(hint)) == (False, True)
+
+
+@pytest.mark.parametrize(
+    "message", [*HARMLESS, ". ".join(HARMLESS * 8)], ids=lambda text: text[:40]
+)
+def test_the_wider_net_lets_ordinary_talk_through(message):
+    assert not maybe_in_danger(message)
+
+
+def test_a_hint_is_found_late_in_a_long_letter():
+    assert maybe_in_danger(f"{'I fed the hens and would like a red kite. ' * 9}{HINTS[-1]}")

@@ -1,5 +1,6 @@
 """The lessons, and the adapter that was made from them."""
 
+import json
 import re
 
 import gguf
@@ -9,7 +10,7 @@ import pytest
 from santa import prompts
 from santa.embedded import notes, odds
 from santa.embedded.server import ADAPTER
-from training import adapter, lesson
+from training import adapter, hunch, lesson
 
 LINE = re.compile(
     rf"deed: (?:I|(.+)) \| (.+) = (?:{'|'.join(odds.GRADES)})"
@@ -42,6 +43,12 @@ def test_a_faulty_lesson_is_noticed(written):
 def test_the_adapter_was_trained_under_todays_instructions():
     trained_under = gguf.GGUFReader(ADAPTER).fields[gguf.Keys.General.DESCRIPTION].contents()
     assert trained_under == prompts.load("embedded_reading")["instructions"].strip()
+
+
+def test_the_hunch_was_fitted_to_todays_lessons():
+    fitted, shipped = hunch.fit(), json.loads(hunch.WEIGHTS.read_bytes())
+    gaps = (abs(fitted.get(key, 0) - shipped.get(key, 0)) for key in fitted | shipped)
+    assert max(gaps) < 0.35, "Run: make hunch"  # Rounding differs a little between machines.
 
 
 def test_added_lessons_are_all_taught_beside_some_others():
