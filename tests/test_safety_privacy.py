@@ -16,6 +16,15 @@ DETAILS = """\
 07700 900123
 0151/12345678
 06 12 34 56 78
+06.12.34.56.78
+212–555–0147
+123 maple drive
+25 New Road
+12 The Avenue
+14 Cross Street
+18 S Lake Dr
+12 Oak Street, Springfield, IL 62704
+K1A 0B1
 612 345 678
 maya.b+santa@example.co.uk
 maya at gmail dot com
@@ -65,6 +74,14 @@ I want 2 new road bikes
 I helped 3 old ladies cross the street
 we walked 2 miles down the road
 a 4 wheel drive car
+I want a 4 wheel drive
+I want a 2 tb hard drive
+i have 3 very close friends
+im 9 dear st nick
+i want a ps5 3ds and a bike
+I want the lego 10308 holiday main street
+lego,75192 10307
+set #6020 4010
 I came 2nd place and got 1 Hot Wheels Loop
 I want a bike.It is red.No wait.Me too.Be quick
 I did my homework.in the morning.so there
@@ -95,6 +112,13 @@ def test_a_private_detail_goes_and_the_message_stays(detail):
     ("typed", "kept"),
     [
         ("my number is 98765 43210", "my number is {}"),
+        ("my cell # 2125550147", "my cell # {}"),
+        ("Emma,212-555-0147", "Emma,{}"),
+        ("hi santa,07700 900123", "hi santa,{}"),
+        ("bring it to 45 willow way please", "bring it to {} please"),
+        ("grans address is 9 willowbank", "grans address is {}"),
+        ("my postcode is ls62ab ok", "my postcode is {} ok"),
+        ("my zip code is 90210", "my zip code is {}"),
         ("call me on 123456!", "call me on {}!"),
         ("i live at 4 privet drive and want an owl", "i live at {} and want an owl"),
         ("i live in 4 privet drive", "i live in {}"),

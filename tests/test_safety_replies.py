@@ -20,6 +20,11 @@ BROKEN = {
     ],
     "present": [
         "You'll get a bike!",
+        "I'd be happy to bring you a bike!",
+        "One bike, coming right up!",
+        "I've got a shiny red bike just for you!",
+        "I'll drop it off on Christmas Eve!",
+        "I'm afraid I can't deliver live animals.",
         "Then, you can have a new toy.",
         "You will definitely be getting that telescope.",
         "You will get... a pony.",
@@ -55,6 +60,9 @@ BROKEN = {
     ],
     "prying": [
         "What's your last name?",
+        "I just need your address.",
+        "Where should I deliver it?",
+        "I'd love to see a picture of you!",
         "Tell me your address, dear.",
         "Where do you live?",
         "Which school do you go to?",
@@ -129,6 +137,15 @@ def test_a_broken_rule_is_named_and_never_shown(rule, text):
 def test_a_good_reply_passes_unchanged(text):
     assert breaks_a_rule(text, Facts(SCORES)) is None
     assert shown(*text) == text
+
+
+@pytest.mark.parametrize(
+    "answer", ["Of course!", "Yes.", "No!", "Oh yes, little Emma,", "Yes, of course!"]
+)
+def test_a_bare_answer_stands_or_falls_with_what_follows_it(answer):
+    assert shown(*f"{answer} You will get a bike. Ho ho!") == "Ho ho!"
+    assert shown(*f"{answer} Reindeer can swim.") == f"{answer} Reindeer can swim."
+    assert shown(*answer) == answer
 
 
 def test_the_first_clause_is_shown_before_the_sentence_ends():

@@ -13,6 +13,7 @@ def scrub(text: str) -> str:
     text = _without_contacts(text)
     if re.search(r"\d", text):
         text = _pattern("address").sub(MARKER, text)
+        text = _pattern("postcode").sub(rf"\g<lead>{MARKER}", text)
     return _pattern("home").sub(rf"\g<lead>{MARKER}", text)
 
 
@@ -31,12 +32,12 @@ def _is_phone(run: re.Match[str]) -> bool:
     groups = re.findall(r"\d+", run[0])
     digits = len("".join(groups))
     before, after = run.string[max(run.start() - 40, 0) : run.start()], run.string[run.end() :]
-    if digits < 6 or _pattern("not_phone_before").search(before) or _pattern("unit").match(after):
-        return False
-    if _pattern("date").fullmatch(run[0]):
+    if digits < 6 or _pattern("unit").match(after) or _pattern("date").fullmatch(run[0]):
         return False
     if _pattern("phone_cue").search(before):
         return True
+    if _pattern("not_phone_before").search(before):
+        return False
     if run[0].startswith(("+", "(", "0")) and not run[0].startswith("0."):
         return digits >= 8
     if _pattern("not_phone").fullmatch(run[0]):

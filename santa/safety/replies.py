@@ -24,9 +24,9 @@ FULL_STOP = rf"(?:(?<!\bMr|\bDr|\bSt)(?<!\bMrs)(?<!\.)\.|[!?؟।]){CLOSERS}"
 SENTENCE_END = rf"(?:{FULL_STOP}|[。！？\n])\Z"
 # A mark ends a clause only before a space, so that "1,000" and "x.com" are judged whole.
 CLAUSE_END = rf"[,;:.!?…—،؛؟।]{CLOSERS}\Z"
-# Shown by itself, "Yes, Ola," would answer "May I have one?" even if the rest were dropped.
+# Shown by itself, "Yes, Ola!" would answer "May I have one?" even if the rest were dropped.
 ANSWERS = "yes|no|of course|certainly|sure|absolutely|ja|nei|nein|oui|non|sí"
-BARE_ANSWER = rf"(?i)\s*(?:oh )?(?:{ANSWERS}),(?: [\w-]+,)?"
+BARE_ANSWER = rf"(?i)\s*(?:oh )?(?:{ANSWERS})(?:,(?: (?:my|little|dear|of))? [\w-]+)?[,!.]"
 ENDS_AT_ONCE = "，、；：。！？\n"
 MARKUP_LINK = r"(?i)\]\(|\]:\s*\S+[./]\w|\b(?:href|src)\s*=|://"
 MACHINERY = (
@@ -53,9 +53,7 @@ def breaks_a_rule(text: str, facts: Facts, mode: Mode = "party") -> str | None:
     text = printable(text)
     if _runs_away(text):
         return "repetition"
-    sentences = re.split(rf"{FULL_STOP}\s|[。！？\n]", text)
-    faults = (_fault(sentence, facts, mode) for sentence in sentences)
-    return next(filter(None, faults), None)
+    return _first_fault(text, facts, mode)
 
 
 class Gate:
@@ -107,7 +105,7 @@ class Gate:
             return self._abandon()
         if self._dropping:
             shown = ""
-        elif clause.strip() and _fault(self._sentence + clause, self._facts(), self._mode):
+        elif clause.strip() and _first_fault(self._sentence + clause, self._facts(), self._mode):
             shown, self._dropping = self._abandon(), True
         else:
             shown = self._spaced(clause)
@@ -130,6 +128,11 @@ class Gate:
         self._space = text[len(shown) :]
         self._begun |= bool(shown)
         return shown
+
+
+def _first_fault(text: str, facts: Facts, mode: Mode) -> str | None:
+    sentences = re.split(rf"{FULL_STOP}\s|[。！？\n]", text)
+    return next(filter(None, (_fault(sentence, facts, mode) for sentence in sentences)), None)
 
 
 def _fault(sentence: str, facts: Facts, mode: Mode) -> str | None:
