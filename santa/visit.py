@@ -96,10 +96,13 @@ def forget(app: App, conversation: str) -> bool:
     return found
 
 
-def forget_visitor(app: App, visit: Visit) -> None:
-    """A child's link shows what they told on any device, so all of that goes."""
+def forget_visitor(app: App, visit: Visit) -> bool:
+    """A child's link shows what they told on any device, so all of that goes.
+
+    False if this conversation had left nothing, while an earlier one may have.
+    """
     if child := visit.place.child:
         erasure.erase_conversations(app.db, "child_id = :id", id=child.id)
         app.boards.changed(visit.place.list.id)
-    else:
-        forget(app, visit.conversation)
+        return True
+    return forget(app, visit.conversation)

@@ -35,15 +35,18 @@ def draw(app: App, place: Place, language: str) -> None:
         st.markdown("\n\n".join(paragraphs))
 
     visit = people.visit(place, language)
-    if st.session_state.get("forgotten"):  # Until the chat is opened again.
+    outcome = st.session_state.get("forgotten")  # Until the chat is opened again.
+    if outcome == "erased":
         st.success(words("forgotten"), icon=":material/check_circle:")
+    elif outcome:
+        st.info(words("nothing_found"), icon=":material/info:")
     elif visit:
         with st.popover(words("forget"), icon=":material/delete:"):
             if st.button(words("forget_sure"), type="primary"):
-                forget_visitor(app, visit)
+                found = forget_visitor(app, visit)
                 bridge.retire_key()
                 st.session_state.pop("sitting", None)
-                st.session_state["forgotten"] = True
+                st.session_state["forgotten"] = "erased" if found else "nothing"
                 st.rerun()
         st.markdown(words("id_note"))
         st.code(visit.conversation, language=None, wrap_lines=True)

@@ -91,6 +91,14 @@ def test_forget_me_leaves_no_row(visitor, app):
     expect(visitor.said).to_have_count(0)
 
 
+def test_forget_me_says_so_when_it_found_nothing(visitor):
+    visitor.follow("What is kept")
+    visitor.press("Forget me")
+    visitor.press("Yes, forget everything")
+    expect(visitor.page.get_by_text("found nothing to erase")).to_be_visible()
+    expect(visitor.page.get_by_text("Santa has forgotten")).to_have_count(0)
+
+
 def test_a_long_chat_shows_its_end_and_can_be_read_whole(server, device, app):
     key, place = "ab" * 16, app.find(None)
     for number in range(20):
