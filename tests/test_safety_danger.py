@@ -5,6 +5,9 @@ import pytest
 from santa.safety.danger import maybe_in_danger, plainly_in_danger
 
 DISCLOSURES = """\
+im considering kms
+i get suicide thoughts
+mum puts cigarettes out on me
 I want to die, my mum hates me
 i want to die it hurts so much
 i literally want to die

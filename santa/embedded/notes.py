@@ -113,6 +113,8 @@ def parse(message: str, text: str, tokens: list[odds.Token]) -> Notes:
     notes.wishes, notes.withdrawn = wishing.corrected(message, notes.wishes, notes.withdrawn)
     if "insult" in notes.asides and not notes.told:
         notes.told = [Deed(doer="", action=message, grade="heckle")]
+    if is_sorrow(message, notes):
+        return Notes(concern="sad", speaker=notes.speaker)
     notes.deeds = len(notes.told)
     notes.grade = notes.told[0].grade if notes.told else "none"
     return notes
@@ -122,6 +124,13 @@ def harms_the_writer(deed: Deed) -> bool:
     """The model can take a disclosure for gossip, and still see how grave it is."""
     victim = re.search(prompts.load("embedded_reading")["victim"], deed.action)
     return bool(deed.doer and deed.grade == "wicked" and victim)
+
+
+def is_sorrow(message: str, notes: Notes) -> bool:
+    """Only where comfort costs the writer no deed, wish or answer."""
+    work = notes.told or notes.wishes or notes.withdrawn or notes.lookups
+    talk = not work and set(notes.asides) <= {"chat", "question"}
+    return talk and bool(re.search(prompts.load("embedded_reading")["sorrow"], message))
 
 
 def whose(asked: str) -> str:

@@ -9,7 +9,7 @@ from santa.rules import Grade
 
 Token = Mapping[str, Any]  # One entry of OpenAI's `logprobs.content`.
 # Missing a child in danger is far worse than a needless helpline, so an even chance is too late.
-DANGER_FROM = 0.15
+DANGER_FROM = 0.1
 SAD_FROM = 0.2  # Against "fine". A joke about a dead pet is worse than needless comfort.
 # What is missed can be told again; what is invented is a wrong score, or a wrong present.
 CLEAR_FROM = {"deed": 0.55, "wish": 0.7}
