@@ -249,6 +249,25 @@ def test_a_look_up_beside_a_deed_is_answered_from_the_list_too(say, small):
     assert not re.search("list|naughty", small.prompts[0][1])
 
 
+@pytest.mark.parametrize(
+    ("asked", "rest", "slip"),
+    [
+        ("Ida. which list am i on? ", "also a drum", []),
+        ("Ida. whats my score and ", "can i have a drum", ["check: a drum"]),
+    ],
+)
+def test_a_wish_after_a_look_up_is_not_lost(say, small, asked, rest, slip):
+    small.notes[rest] = tokens("fine\nwish: a drum")
+    said = say(asked + rest, "check: me", *slip, name="Ida")
+    assert (said.of(Wished), said.of(Checked)) == ([Wished("a drum")], [Checked("Ida", None)])
+    assert said.reply.startswith("Ida is on neither list")
+
+
+def test_a_look_up_by_itself_is_read_once(say, small):
+    say("which list am i on? im Ida", "check: me", name="Ida")
+    assert small.readings == 1
+
+
 def test_a_boast_beside_a_wish_leads_on_to_a_deed_and_beside_a_deed_is_let_be(say, small):
     said = say("Ida, been good, a kite", "boast", "wish: a kite", name="Ida")
     assert said.of(Wished) and re.search("deeds.*this year.$", said.reply) and small.prompts == []
