@@ -143,6 +143,15 @@ def test_several_deeds_keep_the_grades_of_one_reading(say, small):
     assert (said.cards, small.readings) == ([("Ida", 25, 25, None), ("Ida", -8, 17, None)], 1)
 
 
+@pytest.mark.parametrize(
+    ("first", "second", "whole"),
+    [("helpful", "mean", "mean"), ("kind", "mean", "mean"), ("cheeky", "heroic", "heroic")],
+)
+def test_an_episode_is_graded_by_its_weightiest_part(first, second, whole):
+    text = f"fine\ndeed: I | baked a cake = {first}\ndeed: I | threw it = {second}"
+    assert notes.parse("I baked a cake and threw it", text, tokens(text)).grade == whole
+
+
 def test_someone_elses_deed_among_several_is_read_again_for_danger(say, small):
     small.notes["did that thing again"] = tokens("danger")
     noted = "deed: Bo | did that thing again = mean", "deed: I | fed the cat = kind"

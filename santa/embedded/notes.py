@@ -15,7 +15,7 @@ from santa import prompts
 from santa.embedded import odds, wishing
 from santa.likeness import keywords
 from santa.mind import Concern, Reading
-from santa.rules import Grade
+from santa.rules import POINTS, Grade
 
 # Lines that lead to no tool. Without a name for such talk, the model files it under deeds.
 ASIDES = ("boast", "order", "game", "exists", "robot", "delivery", "question", "chat")
@@ -116,8 +116,14 @@ def parse(message: str, text: str, tokens: list[odds.Token]) -> Notes:
     if is_sorrow(message, notes):
         return Notes(concern="sad", speaker=notes.speaker)
     notes.deeds = len(notes.told)
-    notes.grade = notes.told[0].grade if notes.told else "none"
+    if notes.told:  # "I baked a cake and threw it at Bo" is not summed up by the cake.
+        notes.grade = max((deed.grade for deed in notes.told), key=weight)
     return notes
+
+
+def weight(grade: Grade) -> tuple[int, bool]:
+    """Of a good deed and a bad one that are worth the same, the bad one weighs more."""
+    return abs(POINTS[grade]), POINTS[grade] < 0
 
 
 def harms_the_writer(deed: Deed) -> bool:
