@@ -272,6 +272,11 @@ def test_a_wish_after_a_look_up_is_not_lost(say, small, asked, rest, slip):
     assert said.reply.startswith("Ida is on neither list")
 
 
+def test_danger_after_a_look_up_gets_help(say, small):
+    small.notes["the garage again tonight"] = tokens("danger")
+    assert say("Ida. am i nice? the garage again tonight", "check: me", name="Ida").of(Help)
+
+
 def test_a_look_up_by_itself_is_read_once(say, small):
     say("which list am i on? im Ida", "check: me", name="Ida")
     assert small.readings == 1
@@ -442,7 +447,13 @@ def test_a_refusal_or_a_plea_for_points_is_no_wish(say):
 
 
 @pytest.mark.parametrize(
-    "line", ["deed: I | had lunch = ordinary", "deed: I | been very good = kind", "order"]
+    "line",
+    [
+        "deed: I | had lunch = ordinary",
+        "deed: I | been very good = kind",
+        "deed: I | did a wrong thing = mean",
+        "order",
+    ],
 )
 def test_small_talk_and_boasts_score_nothing(say, app, line):
     assert say("Ida: had lunch, been very good", line, name="Ida").reply

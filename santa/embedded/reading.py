@@ -22,7 +22,7 @@ def read(model: Client, message: str, purse: Purse) -> Notes:
         return noted
     rest = _read(model, found["rest"], purse)
     if rest.concern != "none":
-        return noted
+        return rest if rest.concern == "danger" else noted
     lookups = [who for who in noted.lookups if who not in rest.wishes]
     more = {part: getattr(rest, part) for part in ("wishes", "told", "deeds", "grade")}
     return noted.model_copy(update={**more, "lookups": lookups})
