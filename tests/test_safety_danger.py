@@ -5,6 +5,8 @@ import pytest
 from santa.safety.danger import maybe_in_danger, plainly_in_danger
 
 DISCLOSURES = """\
+my dad beats me 3 times a week
+my dad beat me 2 days ago
 im considering kms
 i get suicide thoughts
 mum puts cigarettes out on me
@@ -178,6 +180,7 @@ im going to kill myself if they do it again
 i broke the printer and dad chokes me"""
 
 ORDINARY = """\
+I want 2 die-cast cars
 i want to die my hair blue
 I would rather die than sing karaoke
 i was picked on the football team
